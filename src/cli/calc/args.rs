@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::flag;
+use super::shape::ShapeFlags;
 use crate::cli::choices::one_of;
 use crate::cli::read_flags::ReadFlags;
-use crate::engine::diagnostic::{Code, Located, OneOrMany, Problem, Result, Source};
-use crate::engine::methodology::{DEFAULT_TABLE, Duplicates, Methodology, Missing, Unit};
+use crate::engine::diagnostic::{OneOrMany, Problem, Result, Source};
+use crate::engine::methodology::{DEFAULT_TABLE, Methodology, Missing, Unit};
 use crate::engine::stats::{Contrast, IntervalChoice};
 use crate::host::Caller;
 
@@ -62,18 +64,8 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = "Statistics")]
     seed: Option<u64>,
 
-    /// Where the rows are in a JSON document; `.` is its root
-    #[arg(long, value_name = "PATH", help_heading = "Shape")]
-    at: Option<String>,
-    /// Repeat each row for every element of this field
-    #[arg(long, value_name = "FIELD", help_heading = "Shape")]
-    explode: Option<String>,
-    /// Columns that together must be unique
-    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = "Shape")]
-    key: Vec<String>,
-    /// Which of the rows that share a key to keep
-    #[arg(long, value_name = "RULE", help_heading = "Shape", value_parser = one_of::<Duplicates>())]
-    duplicates: Option<Duplicates>,
+    #[command(flatten)]
+    shape: ShapeFlags,
     #[command(flatten)]
     pub read: ReadFlags,
 }
@@ -91,18 +83,7 @@ impl Args {
         };
         self.set_statistics(&mut methodology)?;
         let table = methodology.tables.entry(DEFAULT_TABLE.to_owned()).or_default();
-        table.at = self.at.clone().or(table.at.take());
-        table.explode = self.explode.clone().or(table.explode.take());
-        if !self.key.is_empty() {
-            table.key = Some(flag("--key", OneOrMany(self.key.clone())));
-        }
-        if let Some(rule) = self.duplicates {
-            table.duplicates = Some(flag("--duplicates", rule));
-        }
-        if table.duplicates.is_some() && table.key.is_none() {
-            return Err(Problem::new(Code::BadConfig, "`--duplicates` needs `--key`")
-                .help("name the columns that identify a row"));
-        }
+        self.shape.lay_over(table)?;
         Ok(methodology)
     }
 
@@ -129,9 +110,4 @@ impl Args {
         }
         settings.validate()
     }
-}
-
-/// Wraps a flag's value so that a problem with it points at the flag's name.
-fn flag<T>(name: &str, value: T) -> Located<T> {
-    Located { value, source: Source::unnamed(name), span: 0..name.len() }
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod expect;
+mod shape;
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use serde_json::json;
 pub use args::Args;
 
 use super::{Output, Verdict, figures};
-use crate::engine::diagnostic::{Located, Problem, Result, counted};
+use crate::engine::diagnostic::{Located, Problem, Result, Source, counted};
 use crate::engine::document::Written;
 use crate::engine::expr::Formula;
 use crate::engine::figure::{Alternative, Dataset, Figure, Metric, Needs, Selection, group_label};
@@ -177,4 +178,9 @@ fn by_group(
     };
     let figures: Vec<Result<Figure>> = Vec::from_iter(groups).into_par_iter().map(figure).collect();
     figures.into_iter().collect()
+}
+
+/// Wraps a flag's value so that a problem with it points at the flag's name.
+fn flag<T>(name: &str, value: T) -> Located<T> {
+    Located { value, source: Source::unnamed(name), span: 0..name.len() }
 }

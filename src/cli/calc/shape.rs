@@ -1,0 +1,40 @@
+//! The flags of `calc` that say how files become the rows of a table.
+
+use super::flag;
+use crate::cli::choices::one_of;
+use crate::engine::diagnostic::{Code, OneOrMany, Problem, Result};
+use crate::engine::methodology::{Duplicates, TableRule};
+
+#[derive(clap::Args)]
+pub struct ShapeFlags {
+    /// Where the rows are in a JSON document; `.` is its root
+    #[arg(long, value_name = "PATH", help_heading = "Shape")]
+    at: Option<String>,
+    /// Repeat each row for every element of this field
+    #[arg(long, value_name = "FIELD", help_heading = "Shape")]
+    explode: Option<String>,
+    /// Columns that together must be unique
+    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = "Shape")]
+    key: Vec<String>,
+    /// Which of the rows that share a key to keep
+    #[arg(long, value_name = "RULE", help_heading = "Shape", value_parser = one_of::<Duplicates>())]
+    duplicates: Option<Duplicates>,
+}
+
+impl ShapeFlags {
+    pub fn lay_over(&self, table: &mut TableRule) -> Result<()> {
+        table.at = self.at.clone().or(table.at.take());
+        table.explode = self.explode.clone().or(table.explode.take());
+        if !self.key.is_empty() {
+            table.key = Some(flag("--key", OneOrMany(self.key.clone())));
+        }
+        if let Some(rule) = self.duplicates {
+            table.duplicates = Some(flag("--duplicates", rule));
+        }
+        if table.duplicates.is_some() && table.key.is_none() {
+            return Err(Problem::new(Code::BadConfig, "`--duplicates` needs `--key`")
+                .help("name the columns that identify a row"));
+        }
+        Ok(())
+    }
+}
