@@ -67,9 +67,11 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     }
     computed.sort_by(|a, b| natural_order_of_lists(a.group.values(), b.group.values()));
     let table = dataset.table(&metrics[0].table)?;
+    let baseline_conditions = baseline.as_ref().map(|arm| &arm.conditions[..]);
     let mut warnings: Vec<_> =
         args.by.iter().filter_map(|column| table.similar_keys(column)).collect();
     warnings.extend(absent_values(&dataset, &needs));
+    warnings.extend(table.summaries_counted(&subject.conditions, baseline_conditions));
     warnings.extend(computed.iter().flat_map(reversals));
     warnings.iter().for_each(|warning| output.complain(warning));
     notes.extend(table.advice().map(str::to_owned));

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 
 use super::{Cited, Problems};
 use crate::engine::diagnostic::{Located, Problem, Result};
-use crate::engine::expr::Formula;
 use crate::engine::figure::{Metric, Selection};
 use crate::engine::project::{Evidence, Query};
 use crate::engine::table::{FooterRow, Rows};
@@ -99,7 +98,7 @@ impl FooterSearch<'_> {
 }
 
 fn warning(place: &FooterRow, user: &str, is_rolled_up: bool) -> Problem {
-    let (run, test) = (&place.run, picking(place));
+    let (run, test) = (&place.run, place.condition());
     let in_toml = |condition: String| toml::Value::String(condition).to_string();
     let leave_out = if is_rolled_up {
         format!(
@@ -119,17 +118,4 @@ fn warning(place: &FooterRow, user: &str, is_rolled_up: bool) -> Problem {
         "if it is one, {leave_out}, or remove the row and {republish}; if it is a result like the \
          others, publish the file again with another row last"
     ))
-}
-
-/// A condition that is true of this row alone.
-fn picking(place: &FooterRow) -> String {
-    let quoted = |text: &str| format!("'{}'", text.replace('\'', "''"));
-    let FooterRow { footer, run, file, .. } = place;
-    match &footer.column {
-        Some(column) => format!("{} = {}", Formula::quote_name(column), quoted(&footer.label)),
-        None => {
-            let (run, file) = (quoted(run), quoted(file));
-            format!("_run = {run} AND _file = {file} AND _line = {}", footer.line)
-        }
-    }
 }

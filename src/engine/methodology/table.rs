@@ -70,6 +70,21 @@ pub struct Join {
 }
 
 impl TableRule {
+    /// Whether it says which files hold its rows, or how they are cut into rows.
+    pub fn reads_files(&self) -> bool {
+        self.files.is_some() || self.at.is_some() || self.explode.is_some()
+    }
+
+    /// The fields of which each element, or each field itself, makes a row.
+    pub fn repeated_for(&self) -> Vec<String> {
+        self.explode.iter().cloned().collect()
+    }
+
+    /// Whether both rules cut the same files into the same rows.
+    pub fn cuts_rows_like(&self, other: &TableRule) -> bool {
+        self.at == other.at && self.explode == other.explode
+    }
+
     /// The tables that must be built before this one.
     pub fn sources(&self) -> impl Iterator<Item = &Located<String>> {
         self.from.iter().chain(self.join.iter().map(|join| &join.table))

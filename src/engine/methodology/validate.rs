@@ -154,8 +154,8 @@ impl TableRule {
                 let help = "list the columns that make one of its rows";
                 return refuse(from, "a roll-up needs `group_by`", help);
             }
-            if self.files.is_some() || self.at.is_some() || self.explode.is_some() {
-                let help = "move `files`, `at` and `explode` to the table that it is made from";
+            if self.reads_files() {
+                let help = "move `files`, `at`, `explode` and `unpivot` to its source table";
                 return refuse(from, "a roll-up reads no files", help);
             }
         } else if !self.group_by.is_empty() || self.missing.is_some() {

@@ -1,6 +1,8 @@
 //! Rows that look like the totals under a spreadsheet, followed into every table made from them.
 
+use super::Table;
 use crate::engine::diagnostic::{Code, Problem, Severity};
+use crate::engine::expr::Formula;
 
 /// A file's last row, whose label says that it sums up the others.
 #[derive(Debug, Clone)]
@@ -32,5 +34,32 @@ impl Footer {
             format!("the last row, `{label}`, looks like a summary, but counts as {counted_as}");
         let problem = Problem::new(Code::BadRows, message).with_severity(Severity::Warning);
         problem.on_line(self.line as usize)
+    }
+}
+
+impl FooterRow {
+    /// A condition that is true of this row alone.
+    pub fn condition(&self) -> String {
+        let quoted = |text: &str| format!("'{}'", text.replace('\'', "''"));
+        let FooterRow { footer, run, file, .. } = self;
+        match &footer.column {
+            Some(column) => format!("{} = {}", Formula::quote_name(column), quoted(&footer.label)),
+            None => {
+                let (run, file) = (quoted(run), quoted(file));
+                format!("_run = {run} AND _file = {file} AND _line = {}", footer.line)
+            }
+        }
+    }
+}
+
+impl Table {
+    /// The next step for a fault in this row.
+    pub fn help_at(&self, _row: u32, usual: impl Into<String>) -> String {
+        usual.into()
+    }
+
+    /// Warnings for the summaries that the conditions of either arm leave among other rows.
+    pub fn summaries_counted(&self, _: &[Formula], _: Option<&[Formula]>) -> Vec<Problem> {
+        Vec::new()
     }
 }

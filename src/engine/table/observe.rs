@@ -186,6 +186,7 @@ impl<'a> Observer<'a> {
              and `\"zero\"` keeps it in as zero or false (with `calc`, `--missing`)"
         };
         let rows = crate::engine::diagnostic::counted(count, "row");
+        let help = self.table.help_at(row, help);
         self.table.problem_at(row, format!("`{text}` is missing here ({rows} in all)")).help(help)
     }
 

@@ -194,6 +194,7 @@ impl<'a> ViewBuilder<'a> {
     /// `title` stands unless the view has its own.
     pub fn finish(mut self, title: String, plot: Plot) -> Result<View> {
         self.spec.check_order(&self.entries)?;
+        self.warnings.extend(self.spec.doubtful_order(&plot));
         self.tables.retain(|table| !table.rows.is_empty());
         if self.tables.is_empty() {
             self.notes.push(ViewNote::NoRowLeft);

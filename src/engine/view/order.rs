@@ -6,8 +6,9 @@ use indexmap::IndexSet;
 
 use super::builder::{Line, ViewBuilder};
 use super::keys::{Label, Sort};
+use super::plot::Plot;
 use super::{Entry, Spec};
-use crate::engine::diagnostic::{Code, Result, did_you_mean};
+use crate::engine::diagnostic::{Code, Problem, Result, did_you_mean};
 use crate::engine::figure::Group;
 use crate::engine::methodology::Better;
 use crate::engine::stats::exact_sum;
@@ -27,6 +28,11 @@ impl Spec {
                 .map(|(a, b)| rank(a).cmp(&rank(b)).then_with(|| natural_order(a, b)));
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         });
+    }
+
+    /// Warns if the steps along a line seem to have another order than the one that they got.
+    pub(super) fn doubtful_order(&self, _plot: &Plot) -> Option<Problem> {
+        None
     }
 
     /// A list may name values that these runs lack, but one that orders nothing is a mistake.

@@ -127,7 +127,7 @@ fn table_rules(rule: &TableRule) -> Html {
         ("Files", rule.files.as_ref().map(|globs| codes(globs))),
         ("Rolls up", roll_up),
         ("Rows at", rule.at.as_deref().map(Html::code)),
-        ("A row for each", rule.explode.as_deref().map(Html::code)),
+        ("A row for each", Some(codes(&rule.repeated_for()))),
         ("Key", Some(codes(rule.key_columns()))),
         ("Joins", Some(joins.collect())),
         ("Columns", definitions(&rule.columns)),

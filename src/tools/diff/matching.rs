@@ -38,7 +38,7 @@ impl RowIdentity {
             return is_alike.then(|| RowIdentity::Key(new.group_by.to_vec()));
         }
         if pair.has_same_rows() {
-            return (old.at == new.at && old.explode == new.explode).then_some(RowIdentity::Place);
+            return old.cuts_rows_like(new).then_some(RowIdentity::Place);
         }
         let key = [new.key_columns(), old.key_columns()].into_iter().find(is_shared);
         Some(match key {
