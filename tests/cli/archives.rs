@@ -122,9 +122,9 @@ fn a_run_cannot_be_renamed_or_hide_a_part() {
 #[test]
 fn a_newer_format_is_refused() {
     let folder = Folder::ladder("");
-    folder.write("published/ladder/run.json", r#"{"format": 2}"#);
+    folder.write("published/ladder/run.json", r#"{"format": 3}"#);
     reseal(&folder);
-    assert_mentions(&folder.run(2, &["verify"]), &["format 2", "newer recount"]);
+    assert_mentions(&folder.run(2, &["verify"]), &["format 3", "newer recount"]);
 }
 
 #[cfg(unix)]

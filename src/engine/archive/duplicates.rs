@@ -7,8 +7,15 @@ use super::layout::{PUBLISHED, RECORD};
 use super::record::Record;
 use crate::engine::diagnostic::{Code, Problem};
 
-/// A warning for each row file that repeats an earlier one. Empty files and lookup tables may.
-pub fn duplicates<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<Problem> {
+/// The series of each run that may carry a file over from another run of that series.
+pub type Reruns = BTreeMap<String, String>;
+
+/// A warning for each row file that repeats an earlier one. Empty files and lookup tables may, and
+/// so may a file that a rerun left as it was.
+pub fn duplicates<'a>(
+    records: impl IntoIterator<Item = &'a Record>,
+    reruns: &Reruns,
+) -> Vec<Problem> {
     let mut first_seen = BTreeMap::new();
     let mut warnings = Vec::new();
     for record in records {
@@ -20,6 +27,10 @@ pub fn duplicates<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<Prob
                     continue;
                 }
             };
+            let series = reruns.get(&record.name);
+            if *file == source.name && series.is_some() && series == reruns.get(run) {
+                continue;
+            }
             let message = format!(
                 "`{}` in the run `{}` has the same content as `{file}` in the run `{run}`",
                 source.name, record.name

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
+
 use super::layout::{INDEX, PUBLISHED, TAG_MANIFEST};
 use super::manifest::{self, Line};
 use super::names::check_run_name;
-use crate::engine::diagnostic::{Code, Problem, Result, Source};
+use crate::engine::diagnostic::{Code, Problem, Result, Source, is_conflict_marker};
 use crate::engine::files::Root;
 
 /// Run hashes by name. A union merge may have repeated or reordered the lines.
@@ -33,12 +35,34 @@ impl Index {
     pub fn parse(bytes: &[u8]) -> Index {
         let mut index = Index::default();
         let source = Source::file(Index::path(), String::from_utf8_lossy(bytes));
+        if let Some(at) = source.text().lines().position(is_conflict_marker) {
+            let message = format!("`{}` holds a merge conflict", Index::path());
+            let problem = Problem::new(Code::BadArchive, message).in_file(Index::path());
+            let help = "`recount update` mends it, by keeping the runs of both sides";
+            index.problems.push(problem.on_line(at + 1).help(help));
+        }
+        let source = Source::file(Index::path(), blank_conflict_markers(source.text()));
         for line in manifest::lines(&source, 64) {
             if let Err(problem) = line.and_then(|line| index.enter(line)) {
                 index.problems.push(problem);
             }
         }
         index
+    }
+
+    /// The text of an index without the markers of a merge conflict, if it has any. A run that both
+    /// sides list with different hashes is an error, since only their authors can tell them apart.
+    pub fn mended(bytes: &[u8]) -> Result<Option<String>> {
+        let text = String::from_utf8_lossy(bytes);
+        if !text.lines().any(is_conflict_marker) {
+            return Ok(None);
+        }
+        let blanked = blank_conflict_markers(&text);
+        if let Some(problem) = Index::parse(blanked.as_bytes()).problems.pop() {
+            return Err(problem);
+        }
+        let lines: IndexSet<&str> = blanked.lines().filter(|line| !line.is_empty()).collect();
+        Ok(Some(lines.iter().map(|line| format!("{line}\n")).collect()))
     }
 
     fn enter(&mut self, line: Line) -> Result<()> {
@@ -53,10 +77,16 @@ impl Index {
         };
         if *self.hashes.entry(name.to_owned()).or_insert(line.hash.clone()) != line.hash {
             return Err(refuse(format!("the run `{name}` is listed with two hashes"))
-                .help("if two branches used this name, keep one run and publish the other under a new name"));
+                .help("if two branches used this name, abort the merge, discard the run on your branch (its folder and its line here), and publish it again under a new `--name`"));
         }
         Ok(())
     }
+}
+
+/// Every other line keeps its number.
+fn blank_conflict_markers(text: &str) -> String {
+    let kept = |line| if is_conflict_marker(line) { "\n" } else { line };
+    text.split_inclusive('\n').map(kept).collect()
 }
 
 #[cfg(test)]

@@ -18,14 +18,15 @@ mod run;
 pub mod signature;
 mod signers;
 mod store;
+mod succession;
 mod verification;
 mod verify;
 
 pub use digest::{Hashing, sha256_hex};
-pub use duplicates::duplicates;
+pub use duplicates::{Reruns, duplicates};
 pub use index::Index;
 pub use names::{check_run_name, folded, unportable};
-pub use record::{Record, Rewrite, SourceFile, StoredPart, Supersedes, Withdrawal, to_json};
+pub use record::{Record, Rewrite, SourceFile, StoredPart, Supersedes, Withdrawal};
 pub use run::{Run, StoredFile};
 pub use signers::Signers;
 pub use store::Store;

@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::damage;
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::input::{self, Reading};
+use crate::engine::methodology::Methodology;
 
-const FORMAT: u64 = 1;
+/// The newest format. A file carries the oldest format whose readers read it rightly.
+const NEWEST_FORMAT: u64 = 2;
 
 /// What a run says about itself.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -19,9 +21,15 @@ pub struct Record {
     pub kind: Option<String>,
     /// The time is in UTC, and is written as `2026-07-28T09:30:00Z`.
     pub date: String,
+    /// Whether the date was given with `--date`, and so is not when the run was sealed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub backdated: bool,
     /// The version of the sealed methodology.
     pub methodology: Option<String>,
     pub supersedes: Option<Supersedes>,
+    /// The further runs that it supersedes, as when it settles two corrections of one run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_supersedes: Vec<Supersedes>,
     pub illustrative: bool,
     pub meta: BTreeMap<String, String>,
     pub sources: Vec<SourceFile>,
@@ -86,6 +94,21 @@ impl Record {
         day_of(&self.date)
     }
 
+    /// The text of `run.json`, for a run that is sealed with these rules.
+    pub fn to_json(&self, methodology: Option<&Methodology>) -> Result<Vec<u8>> {
+        to_json(self, if self.needs_format_2(methodology) { 2 } else { 1 })
+    }
+
+    /// Whether a reader of format 1 would misread the run, or take it for a damaged one.
+    fn needs_format_2(&self, methodology: Option<&Methodology>) -> bool {
+        !self.also_supersedes.is_empty() || methodology.is_some_and(Methodology::needs_format_2)
+    }
+
+    /// A link to each run that it supersedes.
+    pub fn links(&self) -> impl Iterator<Item = &Supersedes> {
+        self.supersedes.iter().chain(&self.also_supersedes)
+    }
+
     pub fn row_files(&self) -> impl Iterator<Item = &SourceFile> {
         self.sources.iter().filter(|source| source.read.is_some())
     }
@@ -113,9 +136,13 @@ impl Withdrawal {
     pub fn day(&self) -> &str {
         day_of(&self.date)
     }
+
+    pub fn to_json(&self) -> Result<Vec<u8>> {
+        to_json(self, 1)
+    }
 }
 
-fn day_of(date: &str) -> &str {
+pub(super) fn day_of(date: &str) -> &str {
     date.split('T').next().unwrap_or(date)
 }
 
@@ -126,8 +153,8 @@ struct Versioned<'a, T> {
     body: &'a T,
 }
 
-pub fn to_json(body: &impl Serialize) -> Result<Vec<u8>> {
-    let mut json = serde_json::to_vec_pretty(&Versioned { format: FORMAT, body })
+fn to_json(body: &impl Serialize, format: u64) -> Result<Vec<u8>> {
+    let mut json = serde_json::to_vec_pretty(&Versioned { format, body })
         .map_err(|error| Problem::cannot_run(format!("cannot write JSON: {error}")))?;
     json.push(b'\n');
     Ok(json)
@@ -141,11 +168,11 @@ pub(super) fn from_json<T: DeserializeOwned>(file: &str, json: &[u8]) -> Result<
     }
     let invalid = |error| damage::malformed(file, format!("cannot be read: {error}"));
     let head: Head = serde_json::from_slice(json).map_err(invalid)?;
-    match head.format.unwrap_or(FORMAT) {
-        FORMAT => serde_json::from_slice(json).map_err(invalid),
+    match head.format.unwrap_or(1) {
+        1..=NEWEST_FORMAT => serde_json::from_slice(json).map_err(invalid),
         0 => Err(damage::malformed(file, "has format 0, which never existed")),
         newer => Err(Problem::cannot_run(format!(
-            "`{file}` has format {newer}, and this recount reads format {FORMAT}"
+            "`{file}` has format {newer}, and this recount reads up to format {NEWEST_FORMAT}"
         ))
         .in_file(file)
         .help("install a newer recount")),

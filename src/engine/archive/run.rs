@@ -10,7 +10,9 @@ use super::digest::sha256_hex;
 use super::layout::{MANIFEST, METHODOLOGY, RECORD, SIGNATURE};
 use super::record::{Record, Withdrawal, from_json};
 use super::rows::{parse_part, read_sources};
+use super::succession::Place;
 use crate::engine::diagnostic::{Code, Problem, Result, Source};
+use crate::engine::files::Root;
 use crate::engine::input::Reading;
 use crate::engine::table::{Batch, Request, RowFiles};
 
@@ -19,6 +21,11 @@ pub struct Run {
     pub record: Record,
     /// The earliest run that names this one as superseded.
     pub superseded_by: Option<Successor>,
+    /// Every run that names this one as superseded.
+    pub corrections: Vec<String>,
+    pub place: Place,
+    /// The series, if this is no published run but the working files of that series.
+    pub draft_of: Option<String>,
     pub(super) bag: Bag,
 }
 
@@ -49,13 +56,22 @@ impl Run {
                 if bag.problems.is_empty() {
                     bag.problems.extend(check_agreement(&record, &bag).err());
                 }
-                Ok(Run { record, superseded_by: None, bag })
+                let (place, corrections) = (Place::of(&record), Vec::new());
+                Ok(Run { record, superseded_by: None, corrections, place, draft_of: None, bag })
             }
             Err(problem) => {
                 bag.problems.push(problem);
                 Err(Box::new(bag))
             }
         }
+    }
+
+    /// Opens a run's folder by itself, with no index to vouch for its hash.
+    pub fn open_alone(root: &Root) -> Result<Run> {
+        let run = Run::from_bag(Bag::open_unlisted(root, "")).map_err(|bag| {
+            bag.problems.into_iter().next().unwrap_or_else(|| damage::missing(RECORD, MANIFEST))
+        })?;
+        run.ensure_readable().map(|()| run)
     }
 
     pub fn name(&self) -> &str {

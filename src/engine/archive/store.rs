@@ -1,16 +1,18 @@
 //! All the runs of a project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::bag::Bag;
 use super::damage;
-use super::duplicates::duplicates;
+use super::duplicates::Reruns;
 use super::index::Index;
 use super::layout::{INDEX, PUBLISHED, RECORD};
-use super::run::{Run, Successor};
+use super::record::Record;
+use super::run::Run;
+use super::succession::{Place, link};
 use crate::engine::diagnostic::{Code, Problem, Result, did_you_mean};
 use crate::engine::files::Root;
 
@@ -23,6 +25,7 @@ pub struct Store {
     pub(super) damaged: BTreeMap<String, Bag>,
     /// Problems that belong to no one listed run.
     pub(super) problems: Vec<Problem>,
+    pub reruns: Reruns,
 }
 
 impl Store {
@@ -48,14 +51,13 @@ impl Store {
         let mut problems = index.problems.clone();
         problems.extend(strays(root, &index));
         problems.extend(link(&mut runs, &index));
-        let current = runs.values().filter(|run| run.is_current());
-        problems.extend(duplicates(current.map(|run| &run.record)));
         Ok(Store {
             root: root.clone(),
             index,
             runs: runs.into_iter().map(|(name, run)| (name, Arc::new(run))).collect(),
             damaged,
             problems,
+            reruns: Reruns::new(),
         })
     }
 
@@ -78,6 +80,49 @@ impl Store {
                     .help(did_you_mean(name, "runs", self.names()))
             })
         })
+    }
+
+    /// Marks a listed run as the working files of a series. The store must be newly opened.
+    pub fn mark_as_draft(&mut self, name: &str, series: &str) {
+        if let Some(run) = self.runs.get_mut(name).and_then(Arc::get_mut) {
+            run.draft_of = Some(series.to_owned());
+        }
+    }
+
+    /// These runs, with their corrections and the corrections of those.
+    pub fn with_corrections<'a>(
+        &'a self,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> BTreeSet<&'a str> {
+        self.reached(names, |run| run.corrections.iter().map(String::as_str).collect())
+    }
+
+    /// The runs that a run supersedes, directly or through others. It need not be published yet.
+    pub fn corrected_by<'a>(&'a self, record: &'a Record) -> BTreeSet<&'a str> {
+        let older = |record: &'a Record| record.links().map(|link| link.run.as_str());
+        self.reached(older(record), |run| older(&run.record).collect())
+    }
+
+    /// The place that a run has, or would have once it is published.
+    pub fn place_of(&self, record: &Record) -> Place {
+        let corrected = record.links().filter_map(|link| self.runs.get(&link.run));
+        corrected.map(|run| run.place.clone()).max().unwrap_or_else(|| Place::of(record))
+    }
+
+    fn reached<'a>(
+        &'a self,
+        start: impl IntoIterator<Item = &'a str>,
+        next: impl Fn(&'a Run) -> Vec<&'a str>,
+    ) -> BTreeSet<&'a str> {
+        let (mut waiting, mut found) = (Vec::from_iter(start), BTreeSet::new());
+        while let Some(name) = waiting.pop() {
+            if found.insert(name)
+                && let Some(run) = self.runs.get(name)
+            {
+                waiting.extend(next(run));
+            }
+        }
+        found
     }
 
     /// The listed hash of a run.
@@ -133,45 +178,6 @@ fn strays(root: &Root, index: &Index) -> Vec<Problem> {
         } else if name != INDEX && !name.starts_with("README") {
             problems.push(damage::unlisted(&path));
         }
-    }
-    problems
-}
-
-/// Marks superseded runs. A link names the hash of the older run, which in turn covers that
-/// run's own link, so every link of a cycle cannot hold at once.
-fn link(runs: &mut BTreeMap<String, Run>, index: &Index) -> Vec<Problem> {
-    let mut links: Vec<_> = (runs.values())
-        .filter_map(|run| {
-            let link = run.record.supersedes.clone()?;
-            Some((run.record.date.clone(), run.name().to_owned(), link))
-        })
-        .collect();
-    links.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut problems = Vec::new();
-    for (_, name, link) in links {
-        let fault = match index.hashes.get(&link.run) {
-            None => "which is not published here",
-            Some(hash) if *hash != link.hash => "but a different run has that name",
-            Some(_) => {
-                if let Some(old) = runs.get_mut(&link.run) {
-                    old.superseded_by.get_or_insert(Successor { run: name, reason: link.reason });
-                }
-                continue;
-            }
-        };
-        problems.push(
-            Problem::new(
-                Code::BadArchive,
-                format!("the run `{name}` supersedes `{}`, {fault}", link.run),
-            )
-            .in_file(format!("{PUBLISHED}/{name}/{RECORD}"))
-            .note(format!("the superseded run has the hash {}", link.hash))
-            .help(format!(
-                "a superseded run stays published: restore `{PUBLISHED}/{}` and its line in `{}`",
-                link.run,
-                Index::path()
-            )),
-        );
     }
     problems
 }

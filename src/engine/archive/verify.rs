@@ -5,6 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::bag::Bag;
+use super::duplicates::duplicates;
 use super::foreign;
 use super::index::Index;
 use super::layout::{AGENT, BAG_INFO, DECLARATION, MANIFEST, PUBLISHED, RECORD};
@@ -48,8 +49,14 @@ impl Store {
             all.runs.extend(one.runs);
             all.problems.extend(one.problems);
         }
-        all.problems.extend(self.problems.iter().cloned());
+        all.problems.extend(self.shared_problems());
         all
+    }
+
+    /// What is wrong with the index, or between runs.
+    fn shared_problems(&self) -> Vec<Problem> {
+        let current = self.runs().filter(|run| run.is_current());
+        [self.problems.clone(), duplicates(current.map(|run| &run.record), &self.reruns)].concat()
     }
 
     /// Fails only if no such run is listed.
@@ -64,11 +71,11 @@ impl Store {
     /// One run, with what is wrong with the index or with the run's place in it.
     pub fn verify_one(&self, name: &str, demands: &Demands) -> Result<Verification> {
         let folder = Path::new(PUBLISHED).join(name);
-        let concerns_it = |problem: &&Problem| {
+        let concerns_it = |problem: &Problem| {
             let file = problem.file.as_deref().unwrap_or_default();
             file == Index::path() || Path::new(file).starts_with(&folder)
         };
-        let around: Vec<_> = self.problems.iter().filter(concerns_it).cloned().collect();
+        let around: Vec<_> = self.shared_problems().into_iter().filter(concerns_it).collect();
         let mut verification = match self.verify_run(name, demands) {
             Err(_) if around.iter().any(|problem| problem.code == Code::UnlistedRun) => {
                 Verification::default()

@@ -128,8 +128,9 @@ fn older_queries(project: &Project, query: &RowQuery) -> Vec<(Definition, RowQue
 
 fn corrected_run(project: &Project, scoring: &Scoring) -> Option<(Scoring, Definition)> {
     let link = project.store.get(&scoring.run).ok()?.record.supersedes.as_ref()?;
-    let methodology = project.store.get(&link.run).ok()?.record.methodology.clone();
-    let older = Scoring { run: link.run.clone(), methodology, is_rescored: false };
+    let older =
+        project.under(&link.run, project.store.get(&link.run).ok()?.record.methodology.as_ref());
+    let older = Scoring { latest_of: scoring.latest_of.clone(), ..older };
     Some((older, Definition::SupersededRun(link.run.clone())))
 }
 
@@ -137,9 +138,8 @@ fn earlier_rules(project: &Project, scoring: &Scoring) -> Option<(Scoring, Defin
     let version = project.methodologies.get(scoring.methodology.as_ref()?).ok()?;
     let sealed = project.store.get(&scoring.run).ok()?.record.methodology.clone();
     let follows = version.methodology.follows.as_ref().map(|name| name.value.clone());
-    let earlier = follows.or(if scoring.is_rescored { sealed.clone() } else { None })?;
-    let is_rescored = sealed.as_ref() != Some(&earlier);
-    let older =
-        Scoring { run: scoring.run.clone(), methodology: Some(earlier.clone()), is_rescored };
+    let earlier = follows.or(if scoring.is_rescored { sealed } else { None })?;
+    let older = project.under(&scoring.run, Some(&earlier));
+    let older = Scoring { latest_of: scoring.latest_of.clone(), ..older };
     Some((older, Definition::EarlierMethodology(earlier)))
 }

@@ -9,7 +9,7 @@ use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::figure::Target;
 use crate::engine::gate::{self, GateOutcome, Verdict};
 use crate::engine::methodology::Gate;
-use crate::engine::project::{Plan, Project, Scoring, facts_of};
+use crate::engine::project::{Plan, Project, Scoring};
 
 /// A superseded run answers only to the gates sealed in it, since superseding is the one way to
 /// mend a run that fails a later gate.
@@ -20,7 +20,7 @@ pub(super) fn pairs(project: &Project) -> Vec<(Scoring, Gate)> {
         let Ok(scoring) = project.scoring(&target) else { continue };
         let Ok(rules) = project.rules(&scoring) else { continue };
         let later = if run.is_current() { &project.config.gates[..] } else { &[] };
-        let facts = facts_of(&run.record, run.hash());
+        let facts = project.facts_of(&run.record);
         let gates =
             rules.methodology.gates.iter().chain(later).filter(|gate| gate::applies(gate, &facts));
         pairs.extend(gates.map(|gate| (scoring.clone(), gate.clone())));

@@ -21,6 +21,8 @@ pub enum Code {
     FindingUnsupported,
     MethodologyChanged,
     HistoryChanged,
+    ChecksWeakened,
+    RepeatedRows,
     UnboundNumber,
     SupersededRun,
     DuplicateContent,
@@ -55,6 +57,8 @@ impl Code {
             Code::FindingUnsupported => "finding-unsupported",
             Code::MethodologyChanged => "methodology-changed",
             Code::HistoryChanged => "history-changed",
+            Code::ChecksWeakened => "checks-weakened",
+            Code::RepeatedRows => "repeated-rows",
             Code::UnboundNumber => "unbound-number",
             Code::SupersededRun => "superseded-run",
             Code::DuplicateContent => "duplicate-content",
@@ -87,6 +91,8 @@ impl Code {
     pub fn default_severity(self) -> Severity {
         match self {
             Code::UnboundNumber
+            | Code::ChecksWeakened
+            | Code::RepeatedRows
             | Code::SupersededRun
             | Code::DuplicateContent
             | Code::SimilarKeys

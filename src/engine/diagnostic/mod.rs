@@ -12,5 +12,5 @@ pub use located::{
     Located, OneOrMany, parse_toml, parse_toml_span, parse_toml_value, raise_in_toml,
 };
 pub use problem::{Problem, Result};
-pub use source::{Source, Span};
+pub use source::{Source, Span, is_conflict_marker};
 pub use wording::{abbreviate, counted, did_you_mean, listed, nearest, printable, shell_word};

@@ -11,6 +11,9 @@ use crate::engine::table::Rows;
 impl Metric {
     /// The figure on these rows of the metric's table, less those that its `where` leaves out.
     pub fn figure(&self, rows: &Rows<'_>) -> Result<Figure> {
+        if !self.variants.is_empty() {
+            return self.for_rows(rows)?.figure(rows);
+        }
         let sample = self.sample(rows, &mut Codes::default())?;
         let estimate = self.with_shape(|shape| stats::estimate(&sample.arm, shape, &self.options));
         let mut figure =
@@ -36,6 +39,10 @@ impl Metric {
         baseline: &Rows<'_>,
         contrast: Contrast,
     ) -> Result<Figure> {
+        if !self.variants.is_empty() || !other.variants.is_empty() {
+            let (ours, theirs) = (self.for_rows(subject)?, other.for_rows(baseline)?);
+            return ours.compare_with(subject, theirs, baseline, contrast);
+        }
         let is_one_table = std::ptr::eq(subject.table, baseline.table);
         let mut codes = if is_one_table { Codes::default() } else { Codes::across_tables() };
         let (ours, theirs) =
@@ -88,6 +95,9 @@ impl Metric {
             ..self.to_figure(difference, &[&ours, &theirs])
         };
         figure.estimate.notes.extend(self.unit_hint(&[&ours, &theirs]));
+        if self.version != other.version && self.version.is_some() && other.version.is_some() {
+            figure.estimate.notes.push(FigureNote::DifferentMethodologies);
+        }
         ComparedArms { arms, contrast }.examine(&mut figure);
         Ok(figure)
     }
@@ -119,7 +129,8 @@ impl Metric {
     /// The same metric without resampling, for when only values are wanted.
     pub fn without_interval(&self) -> Metric {
         let options = stats::Options { interval: Some(IntervalChoice::None), ..self.options };
-        Metric { options, suggests_unit: false, is_value_only: true, ..self.clone() }
+        let variants = self.variants_without_interval();
+        Metric { options, suggests_unit: false, is_value_only: true, variants, ..self.clone() }
     }
 
     fn with_shape<T>(&self, work: impl FnOnce(Shape<'_>) -> T) -> T {
@@ -146,8 +157,11 @@ impl Metric {
         estimate.notes.extend(
             samples.first().and_then(|sample| self.spelled_missing_note(sample.rows.table)),
         );
+        let pooling = self.pooling(samples);
+        estimate.notes.extend(pooling.repeats.as_ref().map(|it| FigureNote::RepeatedRows(it.rows)));
         Figure {
             metric: self.name.clone(),
+            pooling,
             estimate,
             missing: samples.iter().map(|sample| sample.missing).sum(),
             excluded,

@@ -36,7 +36,7 @@ pub(super) const ID_LIKE: [&str; 18] = [
 ];
 
 /// What one use will ask of a dataset, declared before any row is read.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Needs {
     /// The table that `count` and unnamed metrics read; the default table if absent.
     pub table: Option<String>,
@@ -76,9 +76,14 @@ pub struct Dataset {
     pub limits: Limits,
     /// The columns within whose values comparisons are tried again, where they were loaded.
     pub groupings: Vec<String>,
-    tables: Tables,
-    default_unit: Vec<String>,
-    suggests_units: bool,
+    /// If its runs are scored under several versions, the rows under each, with the newest last.
+    pub versions: Vec<Dataset>,
+    /// The name of its version, if it is one of those.
+    pub(super) version: Option<String>,
+    pub(super) wanted: Wanted,
+    pub(super) tables: Tables,
+    pub(super) default_unit: Vec<String>,
+    pub(super) suggests_units: bool,
 }
 
 impl Dataset {
@@ -98,6 +103,9 @@ impl Dataset {
             runs: vec![facts],
             limits,
             groupings: Vec::new(),
+            versions: Vec::new(),
+            version: None,
+            wanted: Wanted::new(),
             tables: Tables::new(),
             default_unit,
             suggests_units,
@@ -106,28 +114,8 @@ impl Dataset {
         needs.iter().for_each(|needs| dataset.plan(needs, &mut wanted));
         dataset.tables =
             table::load(&dataset.rules.methodology, &wanted, files, &dataset.runs[0], &limits);
+        dataset.wanted = wanted;
         dataset
-    }
-
-    /// The rows of several runs together; all were loaded under the rules of the first.
-    pub fn pool(first: &Dataset, others: &[&Dataset]) -> Dataset {
-        let all = || std::iter::once(first).chain(others.iter().copied());
-        let pooled = |name: &String| {
-            let tables = all().map(|dataset| dataset.table(name)).collect::<Result<Vec<_>>>();
-            (name.clone(), tables.map(|tables| Arc::new(Table::pool(&tables))))
-        };
-        Dataset {
-            rules: first.rules.clone(),
-            runs: all().flat_map(|dataset| dataset.runs.clone()).collect(),
-            limits: first.limits,
-            groupings: first.groupings.clone(),
-            tables: first.tables.keys().map(pooled).collect(),
-            default_unit: all()
-                .map(|dataset| dataset.default_unit.clone())
-                .max()
-                .unwrap_or_default(),
-            suggests_units: first.suggests_units,
-        }
     }
 
     fn plan(&self, needs: &Needs, wanted: &mut Wanted) {
@@ -168,6 +156,9 @@ impl Dataset {
 
     /// A metric by name or, failing that, as an expression. `table` is for `count` and expressions.
     pub fn metric(&self, written: &Located<String>, table: Option<&str>) -> Result<Metric> {
+        if !self.versions.is_empty() {
+            return self.metric_in_each_version(written, table);
+        }
         self.metric_of(&Metric::formula(&self.rules, written)?, table)
     }
 
@@ -175,6 +166,7 @@ impl Dataset {
         let mut metric = Metric::compile(&self.rules, formula, table, &self.default_unit)?;
         metric.suggests_unit &= self.suggests_units;
         metric.groupings.clone_from(&self.groupings);
+        metric.version.clone_from(&self.version);
         Ok(metric)
     }
 

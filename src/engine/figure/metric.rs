@@ -2,6 +2,7 @@
 
 use super::Kind;
 use super::term::{Expansion, Term};
+use super::versions::Variant;
 use crate::engine::diagnostic::{Code, Located, Result, listed};
 use crate::engine::expr::Formula;
 use crate::engine::methodology::{Better, DEFAULT_TABLE, MetricRule, Rules, Spread};
@@ -33,6 +34,12 @@ pub struct Metric {
     pub(super) groupings: Vec<String>,
     /// Whether only values are wanted, so that the spread of the rows is not worked out.
     pub(super) is_value_only: bool,
+    /// The columns that tell one row of its table from every other in the same run.
+    pub(super) identity: Vec<String>,
+    /// The version that defines it, where pooled runs have several.
+    pub(super) version: Option<String>,
+    /// What it is in each of those versions, if it stands for them all.
+    pub(super) variants: Vec<Variant>,
 }
 
 impl Metric {
@@ -105,6 +112,9 @@ impl Metric {
             suggests_unit: unit.is_none() && default_unit.is_empty() && kind != Kind::Count,
             groupings: Vec::new(),
             is_value_only: false,
+            identity: table_rule.identity().to_vec(),
+            version: None,
+            variants: Vec::new(),
             term,
         })
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Nature, Range, Reversal};
+use super::{Nature, Pooling, Range, Reversal};
 use crate::engine::diagnostic::counted;
 use crate::engine::number::{Style, grouped};
 use crate::engine::stats::{Contrast, Dispersion, Estimate, Undefined};
@@ -45,6 +45,14 @@ pub struct Figure {
     pub shared_units: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reversals: Vec<Reversal>,
+    #[serde(skip)]
+    pub pooling: Pooling,
+    /// Its place among the groups of a table, from 1. Equal values share the better place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+    /// Whose value it is, if it is the best of a table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lead: Option<Lead>,
     /// The values that it could take on any rows.
     #[serde(skip)]
     pub range: Range,
@@ -67,6 +75,17 @@ pub struct Figure {
     /// n over the n of the unfiltered figure; worked out only where an address asks for it.
     #[serde(skip)]
     pub share: Option<f64>,
+}
+
+/// The groups that head a table, by their labels.
+#[derive(Debug, Clone, Serialize)]
+pub struct Lead {
+    /// There are several if their values are equal, and none if each lead is reversed.
+    pub leaders: Vec<String>,
+    /// The groups whose difference from the best could be zero.
+    pub close: Vec<String>,
+    #[serde(skip)]
+    pub groups: Vec<String>,
 }
 
 impl std::ops::Deref for Figure {

@@ -24,6 +24,7 @@ pub enum Part {
     Mde,
     Abs,
     Share,
+    Rank,
     Both,
     OnlySubject,
     OnlyBaseline,
@@ -31,7 +32,7 @@ pub enum Part {
 }
 
 impl Part {
-    pub const NAMES: [(&str, Part); 19] = [
+    pub const NAMES: [(&str, Part); 20] = [
         ("n", Part::N),
         ("k", Part::K),
         ("units", Part::Units),
@@ -47,6 +48,7 @@ impl Part {
         ("mde", Part::Mde),
         ("abs", Part::Abs),
         ("share", Part::Share),
+        ("rank", Part::Rank),
         ("both", Part::Both),
         ("only_subject", Part::OnlySubject),
         ("only_baseline", Part::OnlyBaseline),
@@ -75,10 +77,10 @@ impl Part {
         matches!(self, Low | High | Se | Sd | SdPop | Min | Max)
     }
 
-    /// Whether the part is a whole number of rows or units.
+    /// Whether the part is a whole number: of rows or units, or a rank.
     pub fn is_count(self) -> bool {
         use Part::*;
-        matches!(self, N | K | Units | Missing | Both | OnlySubject | OnlyBaseline | Neither)
+        matches!(self, N | K | Units | Missing | Rank | Both | OnlySubject | OnlyBaseline | Neither)
     }
 }
 
@@ -103,6 +105,7 @@ impl Figure {
             Part::Mde => self.mde,
             Part::Abs => self.value.map(f64::abs),
             Part::Share => self.share,
+            Part::Rank => self.rank.map(|rank| rank as f64),
             Part::Both => pairs(|pairs| pairs.both),
             Part::OnlySubject => pairs(|pairs| pairs.only_subject),
             Part::OnlyBaseline => pairs(|pairs| pairs.only_baseline),
@@ -134,6 +137,11 @@ impl Figure {
             Part::Sd if self.dispersion.is_some() => "one row has no standard deviation".to_owned(),
             Part::Sd | Part::SdPop | Part::Min | Part::Max => {
                 self.no_dispersion_reason(&format!("`{name}`"))
+            }
+            Part::Rank => {
+                "only a group of a `table` or `bars` view has a rank, if the metric has `better` or \
+                 the view sorts by it, and all groups are scored under one version"
+                    .to_owned()
             }
             Part::K => "only a rate or a count has `k`".to_owned(),
             Part::P => "this comparison's method gives no p-value".to_owned(),

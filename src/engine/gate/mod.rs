@@ -6,5 +6,5 @@ mod test;
 
 pub use crate::engine::methodology::Test;
 pub use foregone::likely_slip;
-pub use require::{GateOutcome, applies, enforce, needs};
+pub use require::{GateOutcome, applies, enforce, enforce_in_groups, needs};
 pub use test::{Verdict, arms_are_apart, describe, judge};

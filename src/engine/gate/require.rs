@@ -50,8 +50,10 @@ impl GateOutcome {
 
 /// Whether the gate has a `require` for this run.
 pub fn applies(gate: &Gate, run: &RunFacts) -> bool {
-    let names_it =
-        |glob: &String| Pattern::parse(glob).is_ok_and(|pattern| pattern.is_match(&run.name));
+    let names_it = |glob: &String| {
+        let mut names = run.aliases.iter().chain([&run.name]);
+        Pattern::parse(glob).is_ok_and(|pattern| names.any(|name| pattern.is_match(name)))
+    };
     gate.require.is_some()
         && gate.runs.as_ref().is_none_or(|globs| globs.iter().any(names_it))
         && (gate.kinds.is_empty()
@@ -74,6 +76,15 @@ pub fn needs(gate: &Gate) -> Needs {
 
 /// Tests the gate's `require`. A gate that cannot be worked out has not passed.
 pub fn enforce(gate: &Gate, dataset: &Dataset) -> GateOutcome {
+    enforce_in_groups(gate, dataset, &|_| true)
+}
+
+/// Tests it only in those of its groups that `matters` picks.
+pub fn enforce_in_groups(
+    gate: &Gate,
+    dataset: &Dataset,
+    matters: &dyn Fn(&Group) -> bool,
+) -> GateOutcome {
     let run = dataset.runs.first().map_or("", |run| &run.name);
     let Some(require) = &gate.require else {
         return GateOutcome::new(gate, Some(run), String::new(), Vec::new());
@@ -83,7 +94,7 @@ pub fn enforce(gate: &Gate, dataset: &Dataset) -> GateOutcome {
         require.problem(Code::GateFailed, message)
     };
     let mut problems = Vec::new();
-    match failing_groups(gate, require, dataset) {
+    match failing_groups(gate, require, dataset, matters) {
         Ok(groups) => {
             let help = "mend the measurement and publish it as a new run; \
                         a run that it supersedes is spared later gates";
@@ -109,7 +120,12 @@ struct Operand {
 }
 
 /// Describes each group in which the condition does not hold, with the operands' values there.
-fn failing_groups(gate: &Gate, require: &Formula, dataset: &Dataset) -> Result<Vec<String>> {
+fn failing_groups(
+    gate: &Gate,
+    require: &Formula,
+    dataset: &Dataset,
+    matters: &dyn Fn(&Group) -> bool,
+) -> Result<Vec<String>> {
     let operands = operands(gate, require, dataset)?;
     let selection =
         Selection { conditions: gate.condition.iter().cloned().collect(), ..Selection::default() };
@@ -131,6 +147,10 @@ fn failing_groups(gate: &Gate, require: &Formula, dataset: &Dataset) -> Result<V
     }
     let mut failures = Vec::new();
     for (keys, rows) in groups {
+        let group: Group = gate.by.iter().cloned().zip(keys).collect();
+        if !matters(&group) {
+            continue;
+        }
         let mut values = Vec::new();
         for ((operand, rows), &total) in operands.iter().zip(&rows).zip(&totals) {
             let mut figure = operand.metric.figure(rows)?;
@@ -138,7 +158,6 @@ fn failing_groups(gate: &Gate, require: &Formula, dataset: &Dataset) -> Result<V
             values.push(figure.part(operand.part));
         }
         if !holds(require, &values)? {
-            let group: Group = gate.by.iter().cloned().zip(keys).collect();
             let place = if group.is_empty() {
                 String::new()
             } else {

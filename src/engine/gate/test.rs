@@ -81,6 +81,9 @@ fn extent(figure: &Figure, part: Part) -> Result<(f64, f64), String> {
     let number = figure.part(part)?;
     let interval = figure.interval.map(|interval| (interval.low, interval.high));
     match part {
+        Part::Rank => {
+            Err("a rank has no interval; test the difference between two groups".to_owned())
+        }
         _ if part.is_count() => Ok((number, number)),
         Part::Value | Part::Abs if figure.kind == Kind::Count => Ok((number, number)),
         Part::Value => interval.ok_or_else(|| figure.no_interval_reason()),

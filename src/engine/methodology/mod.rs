@@ -74,6 +74,11 @@ impl Methodology {
         self == other && self.tables.iter().all(in_one_order)
     }
 
+    /// Whether it uses anything that readers of archive format 1 do not know.
+    pub fn needs_format_2(&self) -> bool {
+        self.tables.values().any(|table| table.across_runs)
+    }
+
     pub fn table(&self, name: &str) -> Result<&TableRule> {
         self.tables.get(name).ok_or_else(|| {
             let help = did_you_mean(name, "tables", self.tables.keys());

@@ -23,6 +23,9 @@ pub struct TableRule {
     /// A roll-up has a row for each combination of these columns.
     #[serde(default)]
     pub group_by: OneOrMany,
+    /// Makes a roll-up group the rows of pooled runs together, and not run by run.
+    #[serde(default)]
+    pub across_runs: bool,
     /// What a missing input to a roll-up's aggregates means.
     pub missing: Option<Missing>,
     /// Columns that together must be unique.
@@ -92,6 +95,11 @@ impl TableRule {
 
     pub fn key_columns(&self) -> &[String] {
         self.key.as_ref().map_or(&[], |key| key)
+    }
+
+    /// The columns that tell one of its rows from every other, if the rule names any.
+    pub fn identity(&self) -> &[String] {
+        if self.from.is_some() { &self.group_by } else { self.key_columns() }
     }
 
     /// The columns that `key` and the joins match rows on.

@@ -87,6 +87,13 @@ impl Methodology {
             table.validate()?;
         }
         self.table_order(self.tables.keys().map(String::as_str))?;
+        for table in self.tables.values().filter(|table| table.from.is_none()) {
+            if let Some(joined) = table.sources().find(|source| self.spans_runs(source)) {
+                let message = format!("only a roll-up can join `{}`, which spans runs", **joined);
+                let help = "make this table a roll-up, or remove `across_runs`";
+                return Err(joined.problem(Code::BadConfig, message).help(help));
+            }
+        }
         for (name, metric) in &self.metrics {
             check_name("metric", name, false).map_err(|problem| metric.cite(problem))?;
             if metric.formula.is_none() || name == "count" {
@@ -108,6 +115,12 @@ impl Methodology {
             gate.validate()?;
         }
         Ok(())
+    }
+
+    /// Whether the table, or one that it is built from, is a roll-up across runs.
+    pub fn spans_runs(&self, table: &str) -> bool {
+        let chain = self.table_order([table]).unwrap_or_default();
+        chain.iter().any(|name| self.tables.get(*name).is_some_and(|rule| rule.across_runs))
     }
 
     /// These tables and those that they are built from, sources first.
@@ -158,8 +171,8 @@ impl TableRule {
                 let help = "move `files`, `at`, `explode` and `unpivot` to its source table";
                 return refuse(from, "a roll-up reads no files", help);
             }
-        } else if !self.group_by.is_empty() || self.missing.is_some() {
-            let message = "a table has `group_by` or `missing` but no `from`";
+        } else if !self.group_by.is_empty() || self.missing.is_some() || self.across_runs {
+            let message = "a table has `group_by`, `missing` or `across_runs` but no `from`";
             let help = "these keys belong to a roll-up: \
                         name the table that it is made from, as `from = \"rows\"`";
             return Err(Problem::new(Code::BadConfig, message).help(help));

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Project;
 use super::load::load_run;
 use crate::engine::diagnostic::Problem;
-use crate::engine::figure::{Needs, Target};
+use crate::engine::figure::Needs;
 use crate::engine::table::AbsentValue;
 
 /// A warning for each of these values of rules that no published run has either. It reads
@@ -26,7 +26,7 @@ pub fn warn_of_values_in_no_run(project: &Project, mut doubted: Vec<AbsentValue>
             ..Needs::default()
         };
         let needs: Vec<Needs> = doubted.iter().map(needs_of).collect();
-        let scoring = project.scoring(&Target { name: name.to_owned(), methodology: None });
+        let scoring = project.under_own_rules(name);
         let Ok(dataset) = scoring.and_then(|scoring| load_run(project, &scoring, &needs, false))
         else {
             continue;

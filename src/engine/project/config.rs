@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::SeriesRule;
 use crate::engine::diagnostic::{
     Code, Located, OneOrMany, Problem, Result, Source, did_you_mean, parse_toml,
 };
@@ -22,7 +23,7 @@ pub const CONFIG_FILE: &str = "recount.toml";
 pub const LEDGER: &str = "ledger";
 
 /// A project's configuration. Every key is optional.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
     /// The file format; 1 if absent.
@@ -41,6 +42,8 @@ pub struct Config {
     /// Globs of the Markdown documents to check; the first is the ledger. By default FINDINGS.md
     /// and site/pages/**/*.md. An entry such as "!drafts" leaves files out on purpose.
     pub documents: Option<Located<OneOrMany>>,
+    #[serde(default)]
+    pub series: IndexMap<String, Located<SeriesRule>>,
     /// Metrics added after the runs were sealed, and new wording for sealed ones.
     #[serde(default)]
     pub metrics: IndexMap<String, Located<MetricRule>>,
@@ -59,10 +62,10 @@ pub struct Config {
 }
 
 /// A figure with a name: a metric on some rows, a comparison, or arithmetic over other names.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NamedFigure {
-    /// A run, a glob or a list; several are pooled.
+    /// A run, a series, a glob or a list; several are pooled.
     pub run: Option<RunChoice>,
     /// The version to score the runs under.
     pub methodology: Option<Located<String>>,
@@ -86,7 +89,7 @@ pub struct NamedFigure {
 }
 
 /// Binds the numbers of a document that cannot carry links.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Quote {
     /// An HTML, LaTeX, Markdown or plain text file in the project.
@@ -97,7 +100,7 @@ pub struct Quote {
     pub figures: OneOrMany,
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
     /// The fewest rows, in each arm, behind a claimed estimate or a finding's test.
@@ -134,6 +137,10 @@ impl Config {
             }
             metric.validate()?;
         }
+        for (name, series) in &config.series {
+            config.check_unique(name, series)?;
+            series.validate()?;
+        }
         for (name, spec) in &config.views {
             config.check_unique(name, spec)?;
             spec.validate().map_err(|problem| {
@@ -149,9 +156,15 @@ impl Config {
         Ok(config)
     }
 
-    /// Whether a view or a named figure has this name, which a run then cannot have.
+    /// Whether a series, a view or a named figure has this name, which a run then cannot have.
     pub fn has_name(&self, name: &str) -> bool {
-        name == LEDGER || self.views.contains_key(name) || self.figures.contains_key(name)
+        name == LEDGER || self.uses_of(name) > 0
+    }
+
+    fn uses_of(&self, name: &str) -> usize {
+        usize::from(self.series.contains_key(name))
+            + usize::from(self.views.contains_key(name))
+            + usize::from(self.figures.contains_key(name))
     }
 
     /// These named figures and those that they are worked out from, inputs first.
@@ -178,14 +191,11 @@ impl Config {
     }
 
     fn check_unique<T>(&self, name: &str, place: &Located<T>) -> Result<()> {
-        check_name("view or figure", name, false).map_err(|problem| place.cite(problem))?;
-        if name == LEDGER
-            || name == "given"
-            || (self.views.contains_key(name) && self.figures.contains_key(name))
-        {
+        check_name("series, view or figure", name, false).map_err(|problem| place.cite(problem))?;
+        if name == LEDGER || name == "given" || self.uses_of(name) > 1 {
             return Err(place
                 .problem(Code::BadConfig, format!("the name `{name}` is taken"))
-                .help("runs, views and named figures share one namespace with `ledger` and `given`; rename this one"));
+                .help("runs, series, views and named figures share one namespace with `ledger` and `given`; rename this one"));
         }
         Ok(())
     }

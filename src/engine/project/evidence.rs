@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{NamedFigure, Project, Query, QueryArm, RowQuery, Scoring};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::expr::{Formula, Operands};
-use crate::engine::figure::{Address, Dataset, Figure, Metric, Part, Selection};
+use crate::engine::figure::{Address, Dataset, Figure, Metric, Part, Pooling, Selection};
 use crate::engine::methodology::parse_display;
 use crate::engine::stats::{Estimate, FigureNote, NoInterval, Undefined};
 use crate::engine::view::{self, Edition, View};
@@ -101,7 +101,15 @@ impl Evidence {
                 if let Some(of_baseline) = &mut figure.baseline {
                     grouped(of_baseline, baseline);
                 }
-                if baseline.runs[0].methodology != query.subject.runs[0].methodology {
+                // Where one arm's runs have several versions, its rows say which it is under.
+                let version = |arm: &QueryArm, figure: &Option<Box<Figure>>| {
+                    let of_rows = figure.as_ref().and_then(|it| it.pooling.version.clone());
+                    let newest = self.dataset(&arm.runs).ok().and_then(|it| it.runs.last());
+                    of_rows.or_else(|| newest?.methodology.clone())
+                };
+                if version(&query.subject, &figure.subject) != version(baseline, &figure.baseline)
+                    && !figure.notes.contains(&FigureNote::DifferentMethodologies)
+                {
                     figure.estimate.notes.push(FigureNote::DifferentMethodologies);
                 }
                 figure
@@ -184,6 +192,7 @@ impl Evidence {
             label: name.replace('_', " "),
             missing: smallest.missing,
             undecided: smallest.undecided,
+            pooling: Pooling::of_inputs(inputs.values().copied()),
             estimate,
             ..Figure::default()
         })

@@ -15,7 +15,11 @@ pub fn load_run(
 ) -> Result<Dataset> {
     let run = project.store.get(&scoring.run)?;
     run.ensure_readable()?;
-    let facts = facts_of(&run.record, run.hash());
+    let facts = RunFacts {
+        methodology: scoring.methodology.clone(),
+        is_rescored: scoring.is_rescored,
+        ..project.facts_of(&run.record)
+    };
     let (rules, limits) = (project.rules(scoring)?, project.config.limits);
     let dataset = Dataset::load(rules, needs, &**run, facts, limits, suggests_units);
     match run.finish_verifying().into_iter().find(Problem::is_error) {
@@ -24,14 +28,24 @@ pub fn load_run(
     }
 }
 
-/// What a run's record adds to its rows.
-pub fn facts_of(record: &Record, hash: &str) -> RunFacts {
-    RunFacts {
-        name: record.name.clone(),
-        hash: hash.to_owned(),
-        illustrative: record.illustrative,
-        date: Some(record.day().to_owned()),
-        kind: record.kind.clone(),
-        meta: record.meta.clone().into_iter().collect(),
+impl Project {
+    /// What a run's record adds to its rows. The run need not be published yet.
+    pub fn facts_of(&self, record: &Record) -> RunFacts {
+        let run = self.store.get(&record.name).ok();
+        let mut aliases = self.series.of_run(record, &self.store);
+        aliases.extend(self.store.corrected_by(record));
+        RunFacts {
+            name: record.name.clone(),
+            hash: run.map_or("", |run| run.hash()).to_owned(),
+            illustrative: record.illustrative,
+            is_draft: run.is_some_and(|run| run.draft_of.is_some()),
+            date: Some(self.store.place_of(record).day().to_owned()),
+            kind: record.kind.clone(),
+            meta: record.meta.clone().into_iter().collect(),
+            aliases: aliases.into_iter().map(str::to_owned).collect(),
+            methodology: record.methodology.clone(),
+            is_rescored: false,
+            taken: None,
+        }
     }
 }

@@ -24,6 +24,8 @@ pub struct Methodologies {
     files: BTreeMap<String, Arc<Version>>,
     /// The sealed copies are kept by the names of their runs.
     sealed: BTreeMap<String, Result<Arc<Version>>>,
+    /// The first sealed copy of each version, or else its file.
+    by_name: BTreeMap<String, Arc<Version>>,
 }
 
 impl Methodologies {
@@ -57,6 +59,9 @@ impl Methodologies {
                 all.sealed.insert(run.name().to_owned(), version);
             }
         }
+        for version in all.sealed.values().flatten().chain(all.files.values()) {
+            all.by_name.entry(version.name.clone()).or_insert_with(|| version.clone());
+        }
         Ok(all)
     }
 
@@ -74,7 +79,7 @@ impl Methodologies {
 
     /// A version by name. Once it is sealed, the sealed copy is the version.
     pub fn get(&self, name: &str) -> Result<&Arc<Version>> {
-        self.each().find(|version| version.name == name).ok_or_else(|| {
+        self.by_name.get(name).ok_or_else(|| {
             let known = self.all().into_iter().map(|version| version.name.as_str());
             Problem::new(Code::BadAddress, format!("there is no methodology `{name}`"))
                 .help(did_you_mean(name, "versions in `methodology/`", known))
@@ -83,9 +88,8 @@ impl Methodologies {
 
     /// Every version, in natural order.
     pub fn all(&self) -> Vec<&Arc<Version>> {
-        let mut versions: Vec<_> = self.each().collect();
+        let mut versions: Vec<_> = self.by_name.values().collect();
         versions.sort_by(|a, b| natural_order(&a.name, &b.name));
-        versions.dedup_by_key(|version| &version.name);
         versions
     }
 
@@ -94,27 +98,41 @@ impl Methodologies {
         self.files.values().map(|version| &version.source)
     }
 
-    /// The version to seal in a new run: the one named, or else the only one.
+    /// The versions that follow this one, directly or through others, in natural order.
+    pub fn later_than(&self, name: &str) -> Vec<&Arc<Version>> {
+        let mut later = self.all();
+        later.retain(|version| {
+            let line = std::iter::successors(Some(*version), |it| self.followed_by(it));
+            // A circle is reported elsewhere, and must only not hang this.
+            version.name != name && line.take(self.by_name.len()).any(|it| it.name == name)
+        });
+        later
+    }
+
+    fn followed_by(&self, version: &Version) -> Option<&Arc<Version>> {
+        self.by_name.get(version.methodology.follows.as_ref()?.as_str())
+    }
+
+    /// The version for a new run, as its file now has it: the one named, or else the newest in the
+    /// line of `follows`.
     pub fn choose(&self, name: Option<&str>) -> Result<Option<&Arc<Version>>> {
-        let all = self.all();
-        let name = match (name, &all[..]) {
+        let mut newest = self.all();
+        newest.retain(|version| self.later_than(&version.name).is_empty());
+        let name = match (name, &newest[..]) {
             (Some(name), _) => name
                 .strip_prefix("methodology/")
                 .and_then(|file| file.strip_suffix(".toml"))
                 .unwrap_or(name),
-            (None, []) => return Ok(None),
+            (None, _) if self.by_name.is_empty() => return Ok(None),
             (None, [only]) => &only.name,
             (None, _) => {
-                let names = listed(all.iter().map(|version| &version.name));
+                let names = listed(self.all().iter().map(|version| &version.name));
                 return Err(Problem::cannot_run("this project has several methodologies")
-                    .help(format!("name one with `--methodology`: {names}")));
+                    .note("the newest is the default if each has `follows`, naming the one before")
+                    .help(format!("name one with `--methodology`, or on the series: {names}")));
             }
         };
-        let version = self.files.get(name).map_or_else(|| self.get(name), Ok)?;
-        match self.change_in(version) {
-            Some(change) => Err(change),
-            None => Ok(Some(version)),
-        }
+        self.files.get(name).map_or_else(|| self.get(name), Ok).map(Some)
     }
 
     /// Versions that differ from their sealed copies, and `follows` that lead nowhere or in a circle.
@@ -144,11 +162,8 @@ impl Methodologies {
         unreadable.chain(changed).chain(astray).collect()
     }
 
-    fn each(&self) -> impl Iterator<Item = &Arc<Version>> {
-        self.sealed.values().flatten().chain(self.files.values())
-    }
-
-    fn change_in(&self, version: &Version) -> Option<Problem> {
+    /// The problem, if a run has sealed other rules under this version's name.
+    pub fn change_in(&self, version: &Version) -> Option<Problem> {
         let mut copies =
             self.sealed.iter().filter_map(|(run, sealed)| Some((run, sealed.as_ref().ok()?)));
         let (run, sealed) = copies.find(|(_, sealed)| {

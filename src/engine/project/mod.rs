@@ -9,6 +9,7 @@ mod derivation;
 mod document_list;
 mod documents;
 mod evidence;
+mod latest;
 mod left_out;
 mod load;
 mod methodologies;
@@ -16,6 +17,7 @@ mod plan;
 mod query;
 mod resolve;
 mod scoring;
+mod series;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -28,23 +30,26 @@ pub use derivation::Derivation;
 pub use document_list::{DocumentList, LEDGER_FILE, PASSED_OVER, first_wildcard};
 pub use documents::{Documents, has_target, link_target};
 pub use evidence::Evidence;
-pub use load::facts_of;
 pub use methodologies::{Methodologies, Version};
 pub use plan::{Groupings, Plan};
 pub use query::{Query, QueryArm, RowQuery, Scoring};
+pub use scoring::Reach;
+pub use series::SeriesRule;
 
-use crate::engine::archive::{Store, layout};
+use crate::engine::archive::{Run, Store, layout};
 use crate::engine::diagnostic::{Code, Result, Source};
 use crate::engine::files::Root;
 use crate::engine::methodology::Rules;
 use crate::engine::table::Limits;
+use series::Memberships;
 
 pub struct Project {
     pub root: Root,
-    pub config: Config,
-    pub store: Store,
-    pub methodologies: Methodologies,
-    /// `diff` asks "what if" by letting other rows and rules answer for `RUN` or `RUN@VERSION`.
+    pub config: Arc<Config>,
+    pub store: Arc<Store>,
+    pub methodologies: Arc<Methodologies>,
+    pub series: Arc<Memberships>,
+    /// Asks "what if", by letting other rows and rules answer for `RUN` or `RUN@VERSION`.
     pub stand_ins: BTreeMap<String, Scoring>,
     /// The rules of each scoring are put together once, since every address asks for them.
     rules: Mutex<HashMap<Scoring, Arc<Rules>>>,
@@ -59,26 +64,53 @@ impl Project {
 
     /// Reads the configuration, the rules and the runs' records, but no rows.
     pub fn open_or_empty(root: &Root) -> Result<Project> {
+        Project::open_with_drafts(root, &[])
+    }
+
+    /// Each pair names a run in `root` that is not published, and the series whose source it holds.
+    pub fn open_with_drafts(root: &Root, drafts: &[(String, String)]) -> Result<Project> {
         let config = match root.source(CONFIG_FILE)? {
             Some(source) => Config::parse(&source)?,
             None => Config::default(),
         };
-        let store = Store::open(root)?;
+        let mut store = Store::open(root)?;
+        drafts.iter().for_each(|(run, series)| store.mark_as_draft(run, series));
         store.names().try_for_each(|run| check_name_is_unused(run, &config))?;
         let methodologies = Methodologies::read(root, &store)?;
+        let series = Memberships::of(&config, &store)?;
+        store.reruns = series.reruns(&config);
         Ok(Project {
             root: root.clone(),
-            config,
-            store,
-            methodologies,
+            config: Arc::new(config),
+            store: Arc::new(store),
+            methodologies: Arc::new(methodologies),
+            series: Arc::new(series),
             stand_ins: BTreeMap::new(),
             rules: Mutex::default(),
         })
     }
 
+    /// The same project, with other rows and rules standing in for some runs.
+    pub fn supposing(&self, stand_ins: BTreeMap<String, Scoring>) -> Arc<Project> {
+        Arc::new(Project {
+            root: self.root.clone(),
+            config: self.config.clone(),
+            store: self.store.clone(),
+            methodologies: self.methodologies.clone(),
+            series: self.series.clone(),
+            stand_ins,
+            rules: Mutex::default(),
+        })
+    }
+
+    /// The runs that are only the working files of a series.
+    pub fn drafts(&self) -> impl Iterator<Item = &Arc<Run>> {
+        self.store.runs().filter(|run| run.draft_of.is_some())
+    }
+
     /// A project that someone else serves cannot raise the limits.
     pub fn with_default_limits(mut self) -> Project {
-        self.config.limits = Limits::default();
+        Arc::make_mut(&mut self.config).limits = Limits::default();
         self
     }
 
@@ -102,8 +134,10 @@ fn check_name_is_unused(run: &str, config: &Config) -> Result<()> {
         view.problem(Code::BadConfig, message)
     } else if let Some(figure) = config.figures.get(run) {
         figure.problem(Code::BadConfig, message)
+    } else if let Some(series) = config.series.get(run) {
+        series.problem(Code::BadConfig, message)
     } else {
         return Ok(());
     };
-    Err(problem.help("runs, views and named figures share one namespace; rename this one"))
+    Err(problem.help("runs, series, views and named figures share one namespace; rename this one"))
 }

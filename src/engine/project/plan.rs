@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::load::load_run;
-use super::{Evidence, Project, Query, Scoring};
+use super::{Evidence, Project, Query, Scoring, latest};
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Dataset, Needs};
 use crate::engine::methodology::MetricRule;
@@ -19,8 +19,8 @@ pub type Groupings = HashMap<String, BTreeSet<String>>;
 /// Whatever is faulty is passed over here; asking the [`Evidence`] for it gives the problem.
 pub struct Plan {
     project: Arc<Project>,
-    needs: IndexMap<Scoring, Vec<Needs>>,
-    pools: IndexSet<Vec<Scoring>>,
+    /// What is asked of each run, or of each pool of runs.
+    needs: IndexMap<Vec<Scoring>, Vec<Needs>>,
     /// The runs of both arms of each comparison.
     compared: IndexSet<Vec<Scoring>>,
     groupings: Groupings,
@@ -34,7 +34,6 @@ impl Plan {
         Plan {
             project: project.clone(),
             needs: IndexMap::new(),
-            pools: IndexSet::new(),
             compared: IndexSet::new(),
             groupings: Groupings::default(),
             views: IndexSet::new(),
@@ -51,10 +50,10 @@ impl Plan {
     /// The columns that all that is planned so far groups or filters by.
     pub fn groupings(&self) -> Groupings {
         let mut groupings = Groupings::default();
-        for (scoring, all) in &self.needs {
+        for (scoring, all) in self.needs_by_run() {
             let columns = groupings.entry(scoring.run.clone()).or_default();
             columns.extend(all.iter().flat_map(|needs| needs.columns.iter().cloned()));
-            let Ok(rules) = self.project.rules(scoring) else {
+            let Ok(rules) = self.project.rules(&scoring) else {
                 continue;
             };
             let metrics: IndexSet<&str> =
@@ -108,11 +107,9 @@ impl Plan {
 
     /// Asks something of one run, or of several pooled.
     pub fn runs(&mut self, runs: &[Scoring], needs: Needs) {
-        for scoring in runs {
-            self.needs.entry(scoring.clone()).or_default().push(needs.clone());
-        }
-        if runs.len() > 1 {
-            self.pools.insert(runs.to_vec());
+        let known = self.needs.entry(runs.to_vec()).or_default();
+        if !known.contains(&needs) {
+            known.push(needs);
         }
     }
 
@@ -131,31 +128,67 @@ impl Plan {
 
     /// Reads the planned runs, hashing as it parses. A run that fails any hash gives no rows.
     pub fn load(self) -> Evidence {
-        let needs: Vec<_> = self.needs.iter().collect();
-        let load = |(scoring, needs): &(&Scoring, &Vec<Needs>)| {
-            (vec![(*scoring).clone()], self.read(scoring, needs))
+        let groupings = self.shared_groupings();
+        let load = |(scoring, needs): (Scoring, Vec<Needs>)| {
+            let columns = groupings.get(&scoring.run).into_iter().flatten().map(|&it| it.clone());
+            let dataset = self.read(&scoring, needs, columns.collect());
+            (vec![scoring], dataset)
         };
         let mut datasets: HashMap<Vec<Scoring>, Result<Dataset>> =
-            needs.par_iter().map(load).collect();
-        for runs in &self.pools {
-            let each = runs.iter().map(|scoring| {
-                datasets[std::slice::from_ref(scoring)].as_ref().map_err(Clone::clone)
-            });
-            let pooled =
-                each.collect::<Result<Vec<_>>>().map(|all| Dataset::pool(all[0], &all[1..]));
+            Vec::from_iter(self.needs_by_run()).into_par_iter().map(load).collect();
+        for runs in self.needs.keys() {
+            if datasets.contains_key(runs) {
+                continue;
+            }
+            let dataset_of =
+                |scoring: &Scoring| datasets[&vec![scoring.whole()]].as_ref().map_err(Clone::clone);
+            let members = latest::members(&self.project, runs, dataset_of);
+            let pooled = members.map(|members| Dataset::pool(&members));
             datasets.insert(runs.clone(), pooled);
         }
         Evidence::new(self.project, datasets, self.views, self.figures)
     }
 
-    fn read(&self, scoring: &Scoring, needs: &[Needs]) -> Result<Dataset> {
-        // A column is of use only if the runs that this one is pooled or compared with have it too.
-        let together = self.pools.iter().chain(&self.compared).filter(|it| it.contains(scoring));
-        let runs = together.flatten().chain([scoring]);
-        let groupings: BTreeSet<&String> =
-            runs.filter_map(|it| self.groupings.get(&it.run)).flatten().collect();
-        let groupings: Vec<String> = groupings.into_iter().cloned().collect();
-        let mut needs = needs.to_vec();
+    /// All that is asked of each run, by itself or in any pool.
+    fn needs_by_run(&self) -> IndexMap<Scoring, Vec<Needs>> {
+        let mut by_run: IndexMap<Scoring, Vec<Needs>> = IndexMap::new();
+        for (runs, asked) in &self.needs {
+            for scoring in runs {
+                let all = by_run.entry(scoring.whole()).or_default();
+                let Some(series) = &scoring.latest_of else {
+                    all.extend(asked.iter().cloned());
+                    continue;
+                };
+                let columns = &self.project.config.series[series].latest;
+                for mut needs in asked.iter().cloned() {
+                    needs.columns.extend(columns.iter().cloned());
+                    all.push(needs);
+                }
+                all.push(latest::needs(columns));
+            }
+        }
+        by_run
+    }
+
+    /// A column is of use only if the runs that a run is pooled or compared with have it too.
+    fn shared_groupings(&self) -> HashMap<&String, BTreeSet<&String>> {
+        let mut shared: HashMap<&String, BTreeSet<&String>> = HashMap::default();
+        for together in self.needs.keys().chain(&self.compared) {
+            let columns: BTreeSet<&String> =
+                together.iter().filter_map(|it| self.groupings.get(&it.run)).flatten().collect();
+            for scoring in together {
+                shared.entry(&scoring.run).or_default().extend(&columns);
+            }
+        }
+        shared
+    }
+
+    fn read(
+        &self,
+        scoring: &Scoring,
+        mut needs: Vec<Needs>,
+        groupings: Vec<String>,
+    ) -> Result<Dataset> {
         needs.iter_mut().for_each(|needs| needs.columns.extend(groupings.iter().cloned()));
         let mut dataset = load_run(&self.project, scoring, &needs, self.suggests_units)?;
         dataset.groupings = groupings;

@@ -14,6 +14,16 @@ pub struct Scoring {
     pub methodology: Option<String>,
     /// Whether the version is another than the one sealed in the run.
     pub is_rescored: bool,
+    /// The series whose `latest` picks the rows that count, if not all do.
+    #[serde(skip)]
+    pub latest_of: Option<String>,
+}
+
+impl Scoring {
+    /// The same run and rules, with all its rows.
+    pub fn whole(&self) -> Scoring {
+        Scoring { latest_of: None, ..self.clone() }
+    }
 }
 
 /// A scoring is written as `RUN`, or as `RUN@VERSION` if the run is scored again.

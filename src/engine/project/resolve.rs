@@ -1,8 +1,9 @@
 //! From an address to a query, without reading any rows.
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::{LEDGER, NamedFigure, Project, Query, QueryArm, RowQuery, Scoring};
+use super::{LEDGER, NamedFigure, Project, Query, QueryArm, Reach, RowQuery, Scoring};
 use crate::engine::diagnostic::{Code, Located, Problem, Result, did_you_mean};
 use crate::engine::figure::{Address, Selection, Target};
 
@@ -24,7 +25,7 @@ impl Project {
             return self.named_query(name, figure);
         }
         let Some(metric) = &address.metric else {
-            if self.config.views.contains_key(name) || self.store.hash_of(name).is_some() {
+            if self.config.has_name(name) || self.store.hash_of(name).is_some() {
                 return Err(bad_address(
                     format!("`{name}` alone is no figure"),
                     format!("add a metric or a column, as in `{name}/count`"),
@@ -53,17 +54,10 @@ impl Project {
 
     fn run_query(&self, address: &Address, metric: &str) -> Result<Query> {
         let arm = |target: &Target, filters| {
-            let scoring = self.scoring(target)?;
-            let rules = self.rules(&scoring)?;
-            if metric != "count" && rules.metric(metric)?.is_none() {
-                let problem = bad_address(
-                    format!("`{scoring}` has no metric `{metric}`"),
-                    did_you_mean(metric, "metrics", rules.metric_names()),
-                );
-                return Err(problem.note("a metric is added in recount.toml, as `[metrics.NAME]` with `value = \"rate(ok)\"`"));
-            }
-            Ok(QueryArm {
-                runs: vec![scoring],
+            let runs = self.scorings(target, Reach::Newest)?;
+            self.require_metric(target, &runs, metric)?;
+            Ok::<_, Problem>(QueryArm {
+                runs,
                 selection: Selection { filters, conditions: Vec::new() },
             })
         };
@@ -72,7 +66,11 @@ impl Project {
             let mut filters = address.filters.clone();
             filters.extend(baseline.filters.clone());
             let theirs = arm(baseline.run.as_ref().unwrap_or(&address.target), filters)?;
-            if theirs.runs != subject.runs && theirs.runs[0].run == subject.runs[0].run {
+            let versions: HashMap<_, _> =
+                subject.runs.iter().map(|it| (&it.run, &it.methodology)).collect();
+            let is_rescored =
+                |it: &Scoring| versions.get(&it.run).is_some_and(|&ours| *ours != it.methodology);
+            if theirs.runs.iter().any(is_rescored) {
                 return Err(bad_address(
                     "the subject and the baseline are the same rows under two methodologies"
                         .to_owned(),
@@ -88,11 +86,29 @@ impl Project {
         })))
     }
 
+    /// In a series, the rules of any one run may define it.
+    fn require_metric(&self, target: &Target, runs: &[Scoring], metric: &str) -> Result<()> {
+        let mut names = IndexSet::new();
+        for scoring in runs.iter().rev() {
+            let rules = self.rules(scoring)?;
+            if metric == "count" || rules.metric(metric)?.is_some() {
+                return Ok(());
+            }
+            names.extend(rules.metric_names().into_iter().map(str::to_owned));
+        }
+        let version = target.methodology.iter().map(|version| format!("@{version}"));
+        let message =
+            format!("`{}{}` has no metric `{metric}`", target.name, String::from_iter(version));
+        Err(bad_address(message, did_you_mean(metric, "metrics", &names)).note(
+            "a metric is added in recount.toml, as `[metrics.NAME]` with `value = \"rate(ok)\"`",
+        ))
+    }
+
     pub(super) fn named_query(&self, name: &str, figure: &NamedFigure) -> Result<Query> {
         let Some((choice, metric)) = figure.run.as_ref().zip(figure.metric.clone()) else {
             return Ok(Query::Arithmetic { name: name.to_owned() });
         };
-        let runs = self.pool(choice, figure.methodology.as_ref())?;
+        let runs = self.pool(choice, figure.methodology.as_ref(), Reach::Newest)?;
         let arm = |narrowing: &Option<_>| {
             let conditions = figure.condition.iter().chain(narrowing).cloned().collect();
             QueryArm {
@@ -112,7 +128,8 @@ impl Project {
             let names = self.config.views.keys().map(String::as_str).chain([LEDGER]);
             bad_address(format!("there is no view `{name}`"), did_you_mean(name, "views", names))
         })?;
-        self.pool(&spec.run, spec.methodology.as_ref())
+        let reach = if spec.follows_runs_in_time() { Reach::History } else { Reach::Newest };
+        self.pool(&spec.run, spec.methodology.as_ref(), reach)
     }
 
     /// Every run that a query rests on.
@@ -127,7 +144,11 @@ impl Project {
                     .into_iter()
                     .map(|name| &self.config.figures[name]);
                 let pools = inputs.filter_map(|figure| {
-                    Some(self.pool(figure.run.as_ref()?, figure.methodology.as_ref()))
+                    Some(self.pool(
+                        figure.run.as_ref()?,
+                        figure.methodology.as_ref(),
+                        Reach::Newest,
+                    ))
                 });
                 pools.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()
             }
@@ -139,7 +160,9 @@ impl Project {
     pub fn awaits_run(&self, address: &Address) -> bool {
         let is_absent = |text: &String| {
             let names = self.runs_matching(&Target::parse(text).name).unwrap_or_default();
-            names.iter().all(|name| self.store.hash_of(name).is_none())
+            names
+                .iter()
+                .all(|name| self.store.hash_of(name).is_none() && self.series.runs(name).is_empty())
         };
         let name = &address.target.name;
         if let Some(view) = self.config.views.get(name) {

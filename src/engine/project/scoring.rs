@@ -9,9 +9,93 @@ use crate::engine::diagnostic::{Code, Located, Problem, Result, did_you_mean, li
 use crate::engine::figure::{RunChoice, Target};
 use crate::engine::methodology::{Methodology, Pattern, Rules};
 
+/// How much of a series is meant by its name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Newest,
+    /// Every current run, for a view of change over time.
+    History,
+}
+
 impl Project {
-    /// A run under the version that the target names, or else under its own.
+    /// What a run's or a series' name means, oldest first.
+    pub fn scorings(&self, target: &Target, reach: Reach) -> Result<Vec<Scoring>> {
+        let Some(series) = self.config.series.get(&target.name) else {
+            return Ok(vec![self.scoring_of_run(target)?]);
+        };
+        let mut runs = self.current_runs(&target.name);
+        if runs.is_empty() {
+            let name = &target.name;
+            let globs = listed(series.globs(name));
+            let problem =
+                Problem::new(Code::BadAddress, format!("the series `{name}` has no run yet"));
+            return Err(problem.note(format!("no current run is named like {globs}")).help(format!(
+                "seal one with `recount publish --series {name}`, or add `--draft` to read its `source`"
+            )));
+        }
+        if reach == Reach::Newest && series.latest.is_empty() {
+            runs.drain(..runs.len() - 1);
+        }
+        let methodology = match (&target.methodology, &series.methodology) {
+            (None, Some(version)) => Some(self.version_of_series(&target.name, version)?),
+            (named, _) => named.clone(),
+        };
+        let takes_latest = reach == Reach::Newest && !series.latest.is_empty();
+        let scoring = |run: &str| {
+            let run = Target { name: run.to_owned(), methodology: methodology.clone() };
+            let latest_of = takes_latest.then(|| target.name.clone());
+            Ok(Scoring { latest_of, ..self.scoring_of_run(&run)? })
+        };
+        runs.into_iter().map(scoring).collect()
+    }
+
+    /// The one run that a name means.
     pub fn scoring(&self, target: &Target) -> Result<Scoring> {
+        let mut runs = self.scorings(target, Reach::Newest)?;
+        if runs.len() > 1 {
+            let message = format!("the series `{}` draws on several runs", target.name);
+            let names = listed(runs.iter().rev().map(|scoring| &scoring.run));
+            return Err(Problem::new(Code::BadAddress, message).help(format!("name one: {names}")));
+        }
+        Ok(runs.remove(0).whole())
+    }
+
+    pub fn under_own_rules(&self, run: &str) -> Result<Scoring> {
+        self.scoring_of_run(&Target { name: run.to_owned(), methodology: None })
+    }
+
+    /// A run under a version, or under none, whatever may stand in for it.
+    pub fn under(&self, run: &str, version: Option<&String>) -> Scoring {
+        let sealed = self.store.get(run).map(|run| run.record.methodology.as_ref());
+        Scoring {
+            run: run.to_owned(),
+            methodology: version.cloned(),
+            is_rescored: !sealed.is_ok_and(|sealed| sealed == version),
+            latest_of: None,
+        }
+    }
+
+    /// The runs of a series that are neither superseded nor withdrawn, oldest first.
+    pub fn current_runs(&self, series: &str) -> Vec<&str> {
+        let runs = self.series.runs(series).iter().map(String::as_str);
+        runs.filter(|run| self.counts_as_current(run)).collect()
+    }
+
+    /// A damaged run stays in, so that its damage fails the figure.
+    fn counts_as_current(&self, run: &str) -> bool {
+        self.store.get(run).map_or(true, |run| run.is_current())
+    }
+
+    /// A draft is read under the working file of the version, and the older runs with it.
+    fn version_of_series(&self, series: &str, version: &Located<String>) -> Result<String> {
+        self.methodologies.get(version).map_err(|problem| version.cite(problem))?;
+        let newest = self.series.runs(series).last().and_then(|run| self.store.get(run).ok());
+        let draft = newest.filter(|run| run.draft_of.is_some());
+        Ok(draft.and_then(|run| run.record.methodology.clone()).unwrap_or(version.value.clone()))
+    }
+
+    /// A run under the version that the target names, or else under its own.
+    fn scoring_of_run(&self, target: &Target) -> Result<Scoring> {
         let written = match &target.methodology {
             Some(version) => format!("{}@{version}", target.name),
             None => target.name.clone(),
@@ -21,27 +105,24 @@ impl Project {
         }
         let run = self.store.get(&target.name).map_err(|problem| match problem.code {
             Code::BadAddress => {
-                let names = self.store.names().chain(self.config.views.keys().map(String::as_str));
-                problem.help(did_you_mean(&target.name, "runs and views", names))
+                let configured = self.config.series.keys().chain(self.config.views.keys());
+                let names = configured.map(String::as_str).chain(self.store.names());
+                problem.help(did_you_mean(&target.name, "runs, series and views", names))
             }
             _ => problem,
         })?;
         if let Some(version) = &target.methodology {
             self.methodologies.get(version)?;
         }
-        let methodology = target.methodology.clone().or_else(|| run.record.methodology.clone());
-        Ok(Scoring {
-            run: run.name().to_owned(),
-            is_rescored: methodology != run.record.methodology,
-            methodology,
-        })
+        Ok(self.under(run.name(), target.methodology.as_ref().or(run.record.methodology.as_ref())))
     }
 
-    /// The runs that a `run` key names. A glob passes over superseded and withdrawn runs.
+    /// The runs that a `run` key names.
     pub fn pool(
         &self,
         choice: &RunChoice,
         methodology: Option<&Located<String>>,
+        reach: Reach,
     ) -> Result<Vec<Scoring>> {
         let cite = |problem: Problem| {
             if problem.file.is_some() { problem } else { choice.cite(problem) }
@@ -51,42 +132,32 @@ impl Project {
             let methodology =
                 target.methodology.or_else(|| methodology.map(|version| version.value.clone()));
             for name in self.runs_matching(&target.name).map_err(cite)? {
-                runs.insert(
-                    self.scoring(&Target { name, methodology: methodology.clone() })
-                        .map_err(cite)?,
-                );
+                let target = Target { name, methodology: methodology.clone() };
+                runs.extend(self.scorings(&target, reach).map_err(cite)?);
             }
         }
-        let versions: IndexSet<_> =
-            runs.iter().map(|scoring| scoring.methodology.as_deref().unwrap_or("none")).collect();
-        match versions.len() {
-            0 => Err(choice
-                .problem(Code::BadAddress, "this names no run")
-                .help(format!("the runs are {}", listed(self.store.names())))),
-            1 => Ok(runs.into_iter().collect()),
-            _ => Err(choice
-                .problem(
-                    Code::BadAddress,
-                    format!("these runs have different methodologies: {}", listed(versions)),
-                )
-                .help("name the version to score them all under, with `methodology`")),
+        let mut seen = IndexSet::new();
+        if let Some(Scoring { run, .. }) = runs.iter().find(|scoring| !seen.insert(&scoring.run)) {
+            let message = format!("this takes the run `{run}` twice");
+            let help = "name each run once, by itself or through a series, and under one version";
+            return Err(choice.problem(Code::BadAddress, message).help(help));
         }
+        if runs.is_empty() {
+            let help = format!("the runs are {}", listed(self.store.names()));
+            return Err(choice.problem(Code::BadAddress, "this names no run").help(help));
+        }
+        Ok(runs.into_iter().collect())
     }
 
+    /// A glob means the current runs that it matches, and the corrections of any that it matches.
     pub(super) fn runs_matching(&self, glob: &str) -> Result<Vec<String>> {
         if !glob.contains(['*', '?', '{']) {
             return Ok(vec![glob.to_owned()]);
         }
         let pattern = Pattern::parse(glob)?;
-        // A damaged run stays in, so that its damage fails the figure.
-        let is_current = |name: &&str| self.store.get(name).map_or(true, |run| run.is_current());
-        Ok(self
-            .store
-            .names()
-            .filter(|name| pattern.is_match(name))
-            .filter(is_current)
-            .map(str::to_owned)
-            .collect())
+        let named = self.store.names().filter(|name| pattern.is_match(name));
+        let runs = self.store.with_corrections(named).into_iter();
+        Ok(runs.filter(|run| self.counts_as_current(run)).map(str::to_owned).collect())
     }
 
     pub fn rules(&self, scoring: &Scoring) -> Result<Arc<Rules>> {

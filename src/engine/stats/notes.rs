@@ -145,6 +145,7 @@ pub enum FigureNote {
     SpelledMissing { column: String, marker: String },
     RepeatedId(&'static str),
     DifferentMethodologies,
+    RepeatedRows(usize),
     HolmAdjusted { comparisons: usize, alone: String },
     ClassMix { largest: String, share: String, metric: String, groups: usize, mean: String },
 }
@@ -188,6 +189,9 @@ impl fmt::Display for FigureNote {
                 "the two runs are scored under different methodologies, so part of the \
                  difference may come from the rules",
             ),
+            RepeatedRows(rows) => {
+                format!("it counts {} that another pooled run has too", counted(*rows, "row"))
+            }
             HolmAdjusted { comparisons, alone } => {
                 let comparisons = counted(*comparisons, "comparison");
                 format!("p is adjusted by Holm’s method for {comparisons}; alone it is {alone}")

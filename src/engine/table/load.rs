@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Column, Limits, RowFiles, Table, read, rollup};
+use super::{Column, Limits, RowFiles, RunFacts, Table, read, rollup};
 use crate::engine::diagnostic::{Code, Result};
 use crate::engine::expr::Formula;
 use crate::engine::methodology::{Methodology, TableRule};
@@ -16,17 +16,6 @@ pub type Wanted = IndexMap<String, IndexSet<String>>;
 /// A table that cannot be built fails only what uses it.
 pub type Tables = IndexMap<String, Result<Arc<Table>>>;
 
-/// What a run adds to each of its rows. All are empty for loose files.
-#[derive(Debug, Clone, Default)]
-pub struct RunFacts {
-    pub name: String,
-    pub hash: String,
-    pub illustrative: bool,
-    pub date: Option<String>,
-    pub kind: Option<String>,
-    pub meta: IndexMap<String, String>,
-}
-
 /// Builds the wanted tables, reading each one's files once and keeping only the fields needed.
 pub fn load<'a>(
     methodology: &'a Methodology,
@@ -35,6 +24,46 @@ pub fn load<'a>(
     facts: &RunFacts,
     limits: &Limits,
 ) -> Tables {
+    let mut tables = Tables::new();
+    for plan in plans(methodology, wanted) {
+        let build = || match &plan.rule.from {
+            Some(from) => {
+                let source = tables[from.as_str()].clone()?;
+                let (mut table, groups) = rollup::start(&plan, source, methodology)?;
+                add_run_columns(&mut table, &plan, facts);
+                finish(table, &plan, Some(&groups), &tables)
+            }
+            None => {
+                let mut table = read::read(&plan, methodology, files, facts, limits)?;
+                add_run_columns(&mut table, &plan, facts);
+                finish(table, &plan, None, &tables)
+            }
+        };
+        let built = build();
+        tables.insert(plan.name.to_owned(), built.map(Arc::new));
+    }
+    tables
+}
+
+/// Among tables that are pooled already, builds those again that group rows across runs.
+pub fn roll_up_across_runs(methodology: &Methodology, wanted: &Wanted, tables: &mut Tables) {
+    for plan in plans(methodology, wanted) {
+        let Some(from) = &plan.rule.from else { continue };
+        if !methodology.spans_runs(plan.name) {
+            continue;
+        }
+        let built = tables[from.as_str()].clone().and_then(|source| {
+            let every_row = Vec::from_iter(0..source.len() as u32);
+            let spanned_runs = source.runs_of(&every_row).into_iter().map(str::to_owned).collect();
+            let (table, groups) = rollup::start(&plan, source, methodology)?;
+            finish(Table { is_pooled: true, spanned_runs, ..table }, &plan, Some(&groups), tables)
+        });
+        tables.insert(plan.name.to_owned(), built.map(Arc::new));
+    }
+}
+
+/// The wanted tables and those that they are built from, sources first.
+fn plans<'a>(methodology: &'a Methodology, wanted: &'a Wanted) -> Vec<TablePlan<'a>> {
     let known =
         wanted.keys().map(String::as_str).filter(|name| methodology.tables.contains_key(*name));
     // Parsing has refused circles, here and among columns.
@@ -42,24 +71,9 @@ pub fn load<'a>(
     let mut wanted = wanted.clone();
     // A table adds to what is wanted of its sources, so it is planned before them.
     let plan = |name: &&'a str| TablePlan::new(name, &methodology.tables[*name], &mut wanted);
-    let plans: Vec<TablePlan> = order.iter().rev().map(plan).collect();
-    let mut tables = Tables::new();
-    for plan in plans.into_iter().rev() {
-        let build = || match &plan.rule.from {
-            Some(from) => {
-                let source = tables[from.as_str()].clone()?;
-                let (table, groups) = rollup::start(&plan, source, methodology)?;
-                finish(table, &plan, Some(&groups), facts, &tables)
-            }
-            None => {
-                let table = read::read(&plan, methodology, files, facts, limits)?;
-                finish(table, &plan, None, facts, &tables)
-            }
-        };
-        let built = build();
-        tables.insert(plan.name.to_owned(), built.map(Arc::new));
-    }
-    tables
+    let mut plans: Vec<TablePlan> = order.iter().rev().map(plan).collect();
+    plans.reverse();
+    plans
 }
 
 /// The fields that one table must be given, and the columns that it must work out.
@@ -106,12 +120,10 @@ fn finish(
     mut table: Table,
     plan: &TablePlan<'_>,
     groups: Option<&rollup::Groups>,
-    facts: &RunFacts,
     tables: &Tables,
 ) -> Result<Table> {
     let rule = plan.rule;
     table.known_names.extend(rule.columns.keys().cloned());
-    add_run_columns(&mut table, plan, facts);
     refuse_matching_on_derived(&table, rule)?;
     if let Some(key) = &rule.key {
         table.keep_unique(key, rule.duplicates.as_deref().copied().unwrap_or_default())?;

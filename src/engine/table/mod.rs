@@ -4,6 +4,7 @@ mod absent;
 mod bound;
 mod column;
 mod derive;
+mod facts;
 mod files;
 mod footer;
 mod join;
@@ -25,14 +26,17 @@ use indexmap::IndexMap;
 pub use absent::AbsentValue;
 pub use bound::BoundFormula;
 pub use column::Column;
+pub use facts::{RunFacts, Taken};
 pub use files::{Batch, Request, RowFiles, Tally};
 pub use footer::{Footer, FooterRow};
 pub use limits::Limits;
-pub use load::{RunFacts, TablePlan, Tables, Wanted, load};
+pub use load::{TablePlan, Tables, Wanted, load, roll_up_across_runs};
 pub use observe::{Interner, Observer};
 pub use origin::Origin;
+pub use pool::Share;
 pub use read::{files_of, request_for, require_all_taken, spellings};
 pub use rows::{Filters, Rows};
+pub use unique::describe_key;
 
 use crate::engine::diagnostic::{Code, Problem, Result, did_you_mean};
 
@@ -42,6 +46,10 @@ pub struct Table {
     pub name: String,
     /// Whether it is made from another table and not from files.
     pub is_rollup: bool,
+    /// Whether its rows are drawn from the tables of runs, and not read from one run's files.
+    pub is_pooled: bool,
+    /// In a roll-up across runs, these are the runs that any of its rows may come from.
+    spanned_runs: Vec<String>,
     /// Rows that `explode` turned into none.
     pub unexploded: usize,
     /// The rows that look like totals of the others.

@@ -56,6 +56,18 @@ impl Origins {
         Origin { run: &stretch.run, file: &stretch.file, line: self.lines[row as usize] }
     }
 
+    /// The run of each stretch that holds any of these ascending rows.
+    pub fn runs_of(&self, mut rows: &[u32]) -> Vec<&str> {
+        let mut runs = Vec::new();
+        while let Some(&row) = rows.first() {
+            let next = self.stretches.partition_point(|stretch| stretch.first_row <= row);
+            runs.push(self.stretches[next - 1].run.as_str());
+            let end = self.stretches.get(next).map_or(u32::MAX, |stretch| stretch.first_row);
+            rows = &rows[rows.partition_point(|&row| row < end)..];
+        }
+        runs
+    }
+
     pub fn first_run(&self) -> &str {
         self.stretches.first().map_or("", |stretch| &stretch.run)
     }

@@ -187,7 +187,14 @@ impl<'a> Rows<'a> {
         // A roll-up's row that is in use may still have lost some of its source rows.
         let charged =
             self.dropped.iter().chain(if self.table.is_rollup { &self.used[..] } else { &[] });
+        let span = charged.clone().min().zip(charged.clone().max());
+        let Some((&first, &last)) = span else { return excluded };
         for left_out in &self.table.left_out {
+            // A pooled table has entries for each run, and most are about other runs' rows.
+            let next = left_out.counts.partition_point(|&(row, _)| row < first);
+            if left_out.counts.get(next).is_none_or(|&(row, _)| row > last) {
+                continue;
+            }
             let total: usize = charged.clone().filter_map(|&row| left_out.count_at(row)).sum();
             if total > 0 {
                 *excluded.entry(left_out.reason.clone()).or_default() += total;

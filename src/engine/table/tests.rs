@@ -88,7 +88,10 @@ fn a_rollup_counts_what_its_source_lost() {
     assert_eq!(used(&panels, "double"), ["4", "10"]);
     assert_eq!(panels.all().excluded()["void"], 2);
     assert_eq!(panels.missing_behind(["double"].into_iter(), &panels.all().used), 1);
-    assert_eq!(Table::pool(&[&panels, &panels]).all().excluded()["void"], 4);
+    assert_eq!(
+        Table::pool(&[&panels; 2].map(|it| super::Share::whole(it))).all().excluded()["void"],
+        4
+    );
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Table {
     }
 }
 
-pub(super) fn describe_key(columns: &[String], keys: &[String]) -> String {
+pub fn describe_key(columns: &[String], keys: &[String]) -> String {
     let pairs = columns.iter().zip(keys).map(|(column, key)| format!("`{column}` = `{key}`"));
     pairs.collect::<Vec<_>>().join(", ")
 }

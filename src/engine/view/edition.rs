@@ -12,11 +12,13 @@ pub enum Edition {
     V0_1,
     /// Tells of undecided rows, of arms that share only some units, and of reversals.
     V0_2,
+    /// Names the methodology of every view, and tells of re-scored, drafted and repeated rows.
+    V0_2Alpha2,
 }
 
 impl Edition {
     /// The newest first.
-    pub const ALL: [Edition; 2] = [Edition::V0_2, Edition::V0_1];
+    pub const ALL: [Edition; 3] = [Edition::V0_2Alpha2, Edition::V0_2, Edition::V0_1];
     pub const NEWEST: Edition = Edition::ALL[0];
 
     /// The figure without the facts that this edition did not tell.

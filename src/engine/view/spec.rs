@@ -24,7 +24,7 @@ pub struct Spec {
 #[serde(expecting = "struct Spec")]
 pub struct SharedKeys {
     pub kind: Located<Kind>,
-    /// A run's name, a glob or a list; several runs are pooled.
+    /// A run, a series, a glob or a list; several runs are pooled.
     pub run: RunChoice,
     /// The version of the rules to score the runs under.
     pub methodology: Option<Text>,
@@ -50,6 +50,11 @@ pub trait ViewKind {
     /// Adds to the needs that follow from `inputs`. The view's own needs stay last.
     fn needs(&self, own: Needs) -> Vec<Needs> {
         vec![own]
+    }
+
+    /// Whether each run is a step of it, so that a series gives all its runs and not the newest.
+    fn follows_runs_in_time(&self) -> bool {
+        false
     }
 
     fn compute(&self, view: ViewBuilder<'_>) -> Result<View>;
@@ -104,6 +109,10 @@ impl Spec {
         let Inputs { by, classes, .. } = self.own.keys().inputs();
         let bare = classes.iter().filter_map(|class| class.bare_name());
         by.iter().map(|column| column.as_str()).chain(bare).map(str::to_owned).collect()
+    }
+
+    pub fn follows_runs_in_time(&self) -> bool {
+        self.own.keys().follows_runs_in_time()
     }
 
     pub(super) fn table_name(&self) -> Option<&str> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::mem::discriminant;
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -22,11 +21,8 @@ pub struct BothChecks<'a> {
 impl<'a> BothChecks<'a> {
     pub fn of(project: &'a Project, question: &Question<'_>) -> Result<BothChecks<'a>> {
         let check = |side| {
-            let mut supposed = Project::open_or_empty(&project.root)?;
-            supposed.config.limits = project.config.limits;
-            supposed.stand_ins = question.stand_ins(side);
             let options = check::Options { skip_alternatives: true, ..Default::default() };
-            check::check(&Arc::new(supposed), &options)
+            check::check(&project.supposing(question.stand_ins(side)), &options)
         };
         let sides = [check(0)?, check(1)?];
         Ok(BothChecks { project, sides })

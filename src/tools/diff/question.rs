@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::scoring::label;
-use crate::engine::archive::Run;
 use crate::engine::diagnostic::{Code, Problem, Result, did_you_mean};
 use crate::engine::figure::Target;
 use crate::engine::project::{Project, Scoring, Version};
@@ -42,7 +41,7 @@ impl<'a> Question<'a> {
                 let is_there = |name: &&str| {
                     !project.store.get(name).is_ok_and(|run| run.withdrawal().is_some())
                 };
-                let both = |run| [old, new].map(|it| under(project, run, Some(&it.name)));
+                let both = |run| [old, new].map(|it| project.under(run, Some(&it.name)));
                 Ok(Question {
                     labels: [old.name.clone(), new.name.clone()],
                     versions: [Some(old), Some(new)],
@@ -81,7 +80,10 @@ impl<'a> Question<'a> {
 }
 
 fn argument<'a>(project: &'a Project, text: &str) -> Result<Argument<'a>> {
-    if text.contains('@') || project.store.names().any(|run| run == text) {
+    if text.contains('@')
+        || project.store.hash_of(text).is_some()
+        || project.config.series.contains_key(text)
+    {
         return project.scoring(&Target::parse(text)).map(Argument::Run);
     }
     let version = project.methodologies.get(text).map_err(|_| {
@@ -101,18 +103,8 @@ fn version_of<'a>(project: &'a Project, scoring: &Scoring) -> Result<Option<&'a 
     Ok(version.map(|version| &**version))
 }
 
-fn under(project: &Project, run: &str, version: Option<&String>) -> Scoring {
-    let is_sealed = |run: &Run| run.record.methodology.as_ref() == version;
-    Scoring {
-        run: run.to_owned(),
-        methodology: version.cloned(),
-        is_rescored: !project.store.get(run).is_ok_and(|run| is_sealed(run)),
-    }
-}
-
 /// Scores each run under the other's rules, if there are two runs.
 pub fn crossed(project: &Project, [before, after]: &[Scoring; 2]) -> Option<[Scoring; 2]> {
-    let cross =
-        |[rows, rules]: [&Scoring; 2]| under(project, &rows.run, rules.methodology.as_ref());
+    let cross = |[rows, rules]: [&Scoring; 2]| project.under(&rows.run, rules.methodology.as_ref());
     (before.run != after.run).then(|| [[before, after], [after, before]].map(cross))
 }

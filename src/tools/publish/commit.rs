@@ -38,9 +38,11 @@ pub struct Commit<'a> {
 pub fn check_name_is_free(name: &str, project: &Project) -> Result<()> {
     if project.config.has_name(name) {
         return Err(Problem::cannot_run(format!(
-            "`{name}` is the name of a view or a named figure"
+            "`{name}` is the name of a series, a view or a named figure"
         ))
-        .help("runs, views and named figures share one namespace; choose another `--name`"));
+        .help(
+            "runs, series, views and named figures share one namespace; choose another `--name`",
+        ));
     }
     let mut runs = project.store.names();
     match runs.find(|&other| other != name && folded(other) == folded(name)) {
@@ -61,7 +63,7 @@ impl Commit<'_> {
         let hash = if is_in_place {
             self.adopt(if is_dry { None } else { self.key.as_ref() })?
         } else {
-            self.draft.seal(self.version.map(|version| version.source.text()), self.key.as_ref())?
+            self.draft.seal(self.version, self.key.as_ref())?
         };
         if listed.is_some_and(|listed| listed != hash) {
             return Err(taken(name)

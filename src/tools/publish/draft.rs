@@ -13,9 +13,10 @@ use super::signing::SigningKey;
 use crate::engine::archive::layout::*;
 use crate::engine::archive::manifest::{self, Manifest};
 use crate::engine::archive::rows::{parse_part, read_sources};
-use crate::engine::archive::{Hashing, Record, StoredPart, sha256_hex, to_json};
+use crate::engine::archive::{Hashing, Record, StoredPart, sha256_hex};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::input::read_failure;
+use crate::engine::project::Version;
 use crate::engine::table::{Batch, Limits, Request, RowFiles};
 use crate::host::disk::confined;
 use crate::host::durable::{replace_file, sync_folder};
@@ -160,7 +161,7 @@ impl Draft {
     }
 
     /// Writes the tag files, and gives the run hash.
-    pub fn seal(&self, methodology: Option<&str>, key: Option<&SigningKey>) -> Result<String> {
+    pub fn seal(&self, version: Option<&Version>, key: Option<&SigningKey>) -> Result<String> {
         let stored = self.stored();
         let payload: Manifest =
             stored.iter().map(|file| (file.path.clone(), file.sha256.clone())).collect();
@@ -175,9 +176,9 @@ impl Draft {
             (DECLARATION, b"BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n".to_vec()),
             (BAG_INFO, info.into_bytes()),
             (MANIFEST, manifest::render(&payload).into_bytes()),
-            (RECORD, to_json(&self.record)?),
+            (RECORD, self.record.to_json(version.map(|it| &it.methodology))?),
         ];
-        tags.extend(methodology.map(|text| (METHODOLOGY, text.into())));
+        tags.extend(version.map(|it| (METHODOLOGY, it.source.text().into())));
         let hashes = tags.iter().map(|(file, content)| (file.to_string(), sha256_hex(content)));
         let tag_manifest = manifest::render(&hashes.collect()).into_bytes();
         let hash = sha256_hex(&tag_manifest);

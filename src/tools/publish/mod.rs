@@ -65,6 +65,7 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
     project.store.ensure_sound_index()?;
     commit::check_name_is_free(&order.name, project)?;
     let version = project.methodologies.choose(order.methodology.as_deref())?.map(Arc::as_ref);
+    version.and_then(|it| project.methodologies.change_in(it)).map_or(Ok(()), Err)?;
     let methodology =
         &version.map_or_else(Methodology::none, |version| version.methodology.clone());
     let record = order.record(version.map(|version| version.name.as_str()), &project.store)?;
@@ -105,7 +106,8 @@ fn warnings(draft: &Draft, store: &Store) -> Vec<Problem> {
         others().filter(|run| run.is_current() && !is_replaced(run.name())).map(|run| &run.record)
     };
     // The new run comes last, and so do the warnings about it.
-    let mut warnings = duplicates(current().chain([record])).split_off(duplicates(current()).len());
+    let mut warnings = duplicates(current().chain([record]), &store.reruns)
+        .split_off(duplicates(current(), &store.reruns).len());
     warnings.extend(safeguards::repeated_attachments(record));
     let published = others().flat_map(|run| run.files()).filter_map(|file| file.bytes).sum();
     warnings.extend(safeguards::size_warnings(&draft.sizes(), published));

@@ -91,7 +91,7 @@ impl Order {
             supersedes: self.supersedes.as_ref().map(|old| self.link_to(old, store)).transpose()?,
             illustrative: self.illustrative,
             meta,
-            sources: Vec::new(),
+            ..Record::default()
         })
     }
 

@@ -10,7 +10,7 @@ use crate::engine::figure::Figure;
 use crate::engine::input::{Survey, survey};
 use crate::engine::methodology::{DEFAULT_TABLE, Methodology};
 use crate::engine::number::grouped;
-use crate::engine::project::{Project, facts_of};
+use crate::engine::project::Project;
 use crate::engine::table::{RowFiles, files_of, request_for};
 
 /// What a run gives. Only a dry run spends time on the fields and the intervals.
@@ -40,7 +40,7 @@ impl Rehearsal<'_> {
         if let Some(expected) = order.expect_rows {
             self.require_rows(expected)?;
         }
-        let facts = facts_of(&self.draft.record, "");
+        let facts = self.project.facts_of(&self.draft.record);
         let tried = try_rules(self.project, self.methodology, self.draft, facts, order.dry_run)?;
         let preview = Preview {
             tables: if order.dry_run { self.fields()? } else { Vec::new() },

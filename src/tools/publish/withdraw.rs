@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::engine::archive::layout::{NOTICE, PAYLOAD};
-use crate::engine::archive::{Store, Withdrawal, to_json};
+use crate::engine::archive::{Store, Withdrawal};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::host::clock;
 use crate::host::disk::{Disk, confined};
@@ -40,7 +40,7 @@ pub fn withdraw(root: &Path, name: &str, reason: &str) -> Result<Withdrawal> {
             };
             replace_file(
                 &confined(root, &format!("{}/{NOTICE}", run.folder()))?,
-                &to_json(&notice)?,
+                &notice.to_json()?,
             )?;
             notice
         }
