@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
+use super::draft::DraftFlag;
 use super::explain::report_damage;
 use super::{Format, Output, Verdict, ci};
 use crate::engine::check::{Base, Checked, Options, check};
-use crate::engine::diagnostic::{Problem, Result, printable};
+use crate::engine::diagnostic::{Problem, Result, counted, printable};
 use crate::host::Caller;
-use crate::host::disk::open_project;
 use crate::host::git::GitTree;
 use crate::site::remote;
+
+/// A terminal shows this many of the changes since `--base`.
+const MOST_CHANGES: usize = 40;
 
 #[derive(clap::Args)]
 #[command(
@@ -24,21 +27,25 @@ pub struct Args {
     /// Also demand that nothing published at this git revision was edited or removed
     #[arg(long, value_name = "REF")]
     base: Option<String>,
+    #[command(flatten)]
+    draft: DraftFlag,
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
-    let folder = match args.target.as_deref() {
+    let inside = match args.target.as_deref() {
         Some(url) if remote::is_url(url) => return run_on_site(url, &args, caller, output),
-        Some(folder) => caller.resolve(folder),
-        None => caller.folder().to_owned(),
+        Some(folder) => caller.within(folder),
+        None => caller.clone(),
     };
-    let project = open_project(&folder)?;
+    let (project, notes) = args.draft.open(&inside, output)?;
+    let folder = inside.folder();
     let mut options = Options { strict: args.strict, ..Options::default() };
     if let Some(name) = args.base {
-        options.base = Some(Base { root: GitTree::root(&folder, &name)?, name });
+        options.base = Some(Base { root: GitTree::root(folder, &name)?, name });
     }
-    let checked = check(&project, &options)?;
-    print(&checked, Some(&folder), output)?;
+    let mut checked = check(&project, &options)?;
+    checked.notes.extend(notes);
+    print(&checked, Some(folder), output)?;
     Ok(checked.is_ok().into())
 }
 
@@ -46,6 +53,10 @@ fn run_on_site(url: &str, args: &Args, caller: &Caller, output: &Output) -> Resu
     if args.base.is_some() {
         return Err(Problem::cannot_run("a hosted site has no history for `--base`")
             .help("clone the project, or use `recount verify URL --expect HASH`"));
+    }
+    if args.draft.draft {
+        return Err(Problem::cannot_run("a hosted site has no working files for `--draft`")
+            .help("run it in the project's folder"));
     }
     let checked = match remote::check(caller, url, args.strict) {
         Err(problem) if problem.code.is_damage() => return report_damage(problem, output),
@@ -75,7 +86,17 @@ fn print_text(checked: &Checked, output: &Output) {
             output.print(printable(&format!("note: `{name}` was withdrawn on {day}: {reason}")));
         }
     }
-    checked.notes.iter().for_each(|note| output.status(format!("note: {note}")));
+    let changes = checked.changes.as_deref().unwrap_or_default();
+    for change in changes.iter().take(MOST_CHANGES) {
+        output.status(format!("change: {change}"));
+    }
+    if let Some(more @ 1..) = changes.len().checked_sub(MOST_CHANGES) {
+        output.status(format!(
+            "and {}, which `--format markdown` lists",
+            counted(more, "more change")
+        ));
+    }
+    checked.notes_beside_changes().for_each(|note| output.status(format!("note: {note}")));
     output.status(checked.verdict_sentence());
     output.status(checked.counts().sentence());
 }

@@ -12,7 +12,7 @@ const MOST_MARKDOWN_ROWS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run, RUN@VERSION or a methodology's version
+    /// A run, a series, RUN@VERSION or a methodology's version
     before: String,
     /// What to compare it with; a version only goes with a version
     after: String,
@@ -25,6 +25,9 @@ pub struct Args {
     /// Rows to show for each way in which rows changed
     #[arg(long, value_name = "N", default_value_t = Options::default().samples)]
     samples: usize,
+    /// List the figures that do not change too
+    #[arg(long)]
+    all: bool,
 }
 
 fn threshold(text: &str) -> Result<f64, &'static str> {
@@ -51,8 +54,8 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
             let ok = excess.is_none();
             output.json(&Report { ok, diff: &diff })?;
         }
-        Format::Markdown => output.print(markdown(&diff, excess.as_deref())),
-        _ => print(&diff, excess.as_deref(), output),
+        Format::Markdown => output.print(markdown(&diff, args.all, excess.as_deref())),
+        _ => print(&diff, args.all, excess.as_deref(), output),
     }
     Ok(excess.is_none().into())
 }
@@ -68,13 +71,31 @@ fn excess(diff: &Diff, most: f64) -> Option<String> {
     Some(format!("Over the limit of {most}, or not comparable: {figures} ({names})."))
 }
 
-fn print(diff: &Diff, excess: Option<&str>, output: &Output) {
+/// The figures that change; with `all`, the others after them.
+fn figures(diff: &Diff, all: bool) -> DiffSection {
+    let mut section = diff.figures_section();
+    let mut rows: Vec<_> = diff.figures.iter().zip(section.rows).collect();
+    rows.retain(|(figure, _)| all || !figure.is_unchanged());
+    rows.sort_by_key(|(figure, _)| figure.is_unchanged());
+    section.rows = rows.into_iter().map(|(_, row)| row).collect();
+    section
+}
+
+fn print(diff: &Diff, all: bool, excess: Option<&str>, output: &Output) {
     // Each line starts with our own word or mark, so that a row's text cannot start a GitHub
     // workflow command.
     let line =
         |start: &str, text: &str| output.print(format!("{start}{}", printable(text).trim_end()));
     line("Comparing ", &format!("{} with {}", diff.before, diff.after));
     diff.why.iter().for_each(|why| line("Why: ", why));
+    for section in diff.flip_sections().iter().filter(|it| !it.rows.is_empty()) {
+        output.print(format!("\n{}", section.title));
+        for row in &section.rows {
+            line("  * ", &row[..2].join(", "));
+            line("      before: ", &row[2]);
+            line("      after:  ", &row[3]);
+        }
+    }
     if !diff.rules.is_empty() {
         output.print("\nRules");
     }
@@ -86,18 +107,10 @@ fn print(diff: &Diff, excess: Option<&str>, output: &Output) {
             }
         }
     }
-    let figures = diff.figures_section();
+    let figures = figures(diff, all);
     if !figures.rows.is_empty() {
         output.print("");
         output.titled_table(figures.header, figures.rows);
-    }
-    for section in diff.flip_sections().iter().filter(|it| !it.rows.is_empty()) {
-        output.print(format!("\n{}", section.title));
-        for row in &section.rows {
-            line("  * ", &row[..2].join(", "));
-            line("      before: ", &row[2]);
-            line("      after:  ", &row[3]);
-        }
     }
     if !diff.rows.is_empty() {
         output.print("\nRows that change");
@@ -115,7 +128,7 @@ fn print(diff: &Diff, excess: Option<&str>, output: &Output) {
 }
 
 /// Lays the diff out for a pull request, with what a reviewer most needs first.
-fn markdown(diff: &Diff, excess: Option<&str>) -> String {
+fn markdown(diff: &Diff, all: bool, excess: Option<&str>) -> String {
     let title = markdown_cell(&format!("{} → {}", diff.before, diff.after));
     let mut blocks = vec![format!("## {title}"), diff.summary()];
     if let Some(text) = excess {
@@ -123,13 +136,7 @@ fn markdown(diff: &Diff, excess: Option<&str>) -> String {
     }
     blocks.extend(diff.why.iter().map(|why| format!("Why: {}", markdown_cell(why))));
     let sections = diff.flip_sections().into_iter();
-    let mut figures = diff.figures_section();
-    if figures.rows.len() > MOST_MARKDOWN_ROWS {
-        let mut rows: Vec<_> = diff.figures.iter().zip(figures.rows).collect();
-        rows.sort_by_key(|(figure, _)| figure.is_unchanged());
-        figures.rows = rows.into_iter().map(|(_, row)| row).collect();
-    }
-    let sections = sections.chain([diff.rules_section(), figures]);
+    let sections = sections.chain([diff.rules_section(), figures(diff, all)]);
     blocks.extend(sections.filter(|it| !it.rows.is_empty()).map(markdown_section));
     let items = diff.rows.iter().flat_map(|transition| {
         let samples = transition.sample_lines().into_iter();

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::draft::DraftFlag;
 use super::{Output, Verdict};
 use crate::engine::diagnostic::{Code, Problem, Result, printable};
-use crate::engine::figure::{Address, Figure, Part, Trace};
+use crate::engine::figure::{Address, Figure, Lead, Part, Trace};
 use crate::engine::number::{grouped, plain};
 use crate::engine::project::{Derivation, Evidence, Plan, Project, Query};
 use crate::host::Caller;
@@ -22,18 +23,28 @@ pub struct Args {
     /// A figure's address, or the URL of its page
     address: String,
     /// Print a DuckDB query that gives the figure from the published files
-    #[arg(long, conflicts_with = "rows")]
+    #[arg(long, conflicts_with_all = ["rows", "draft"])]
     sql: bool,
     /// List every row used, not just the first few
     #[arg(long)]
     rows: bool,
+    #[command(flatten)]
+    draft: DraftFlag,
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     if !remote::is_url(&args.address) {
         let address = Address::parse(&args.address)?;
-        let project = caller.project()?;
+        if !args.draft.draft {
+            return explain(address, &caller.project()?, &args, output);
+        }
+        let (project, notes) = args.draft.open(caller, output)?;
+        notes.iter().for_each(|note| output.log(format!("note: {note}")));
         return explain(address, &project, &args, output);
+    }
+    if args.draft.draft {
+        return Err(Problem::cannot_run("a hosted site has no working files for `--draft`")
+            .help("give the figure's address, in the project's folder"));
     }
     match remote::figure(caller, &args.address) {
         Ok((mirror, address)) => {
@@ -79,6 +90,7 @@ fn explain(
             "address": address.to_string(),
             "part": address.part.name(),
             "number": number,
+            "draft": derivation.runs.iter().any(|run| run.draft),
             "derivation": derivation,
         }))?;
     } else {
@@ -96,12 +108,11 @@ fn sql_for(evidence: &Evidence, address: &Address, figure: &Figure) -> Result<St
             return Err(sql::cannot_say("it is arithmetic over other named figures"));
         }
     };
-    let metrics =
-        query.arms().map(|arm| evidence.metric(&query, arm)).collect::<Result<Vec<_>>>()?;
+    let metrics = query.arms().map(|arm| evidence.scored_metric(&query, arm));
+    let metrics = metrics.collect::<Result<Vec<_>>>()?;
     let mut arms = Vec::new();
     for (arm, (dataset, metric)) in query.arms().zip(&metrics) {
-        let runs =
-            arm.runs.iter().map(|scoring| Ok(&**evidence.project.store.get(&scoring.run)?));
+        let runs = dataset.runs.iter().map(|run| Ok(&**evidence.project.store.get(&run.name)?));
         let runs = runs.collect::<Result<_>>()?;
         arms.push(sql::ArmRows { runs, dataset, metric, selection: &arm.selection });
     }
@@ -138,6 +149,7 @@ fn print_figure(address: &Address, figure: &Figure, output: &Output) {
     let facts = [
         ("address", Some(address.to_string())),
         (address.part.name(), part),
+        ("best", figure.lead.as_ref().and_then(Lead::names)),
         ("value", figure.value.map(|value| value.to_string())),
         ("k/n", figure.k.map(|k| format!("{k}/{}", figure.n))),
         ("interval", interval),

@@ -16,9 +16,13 @@ use crate::tools::publish::prepare_folder;
 type File = (&'static str, &'static [u8]);
 
 const EXAMPLES: &[File] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
-const EMPTY_PROJECT: [File; 2] = [
+const EMPTY_PROJECT: [File; 3] = [
     (CONFIG_FILE, include_bytes!("../../templates/init/config.toml")),
     (LEDGER_FILE, include_bytes!("../../templates/init/findings.md")),
+    (
+        "results/.gitignore",
+        b"# Working files. Git holds the sealed copies, in published/.\n*\n!.gitignore\n",
+    ),
 ];
 const WORKFLOWS: [File; 2] = [
     (".github/workflows/recount-check.yml", include_bytes!("../../templates/github/check.yml")),
@@ -139,6 +143,9 @@ fn print(args: &Args, outcome: &Outcome, output: &Output) {
         Some(_) => format!(
             "Next: `{recount} check` recomputes its numbers, and `{recount} serve` shows its site."
         ),
-        None => format!("Next: `{recount} publish FILE --name NAME` seals your rows."),
+        None if outcome.kept.contains(&CONFIG_FILE) => {
+            format!("Next: `{recount} publish FILE --name NAME` seals your rows.")
+        }
+        None => format!("Next: put your rows in results/; {LEDGER_FILE} says how to cite them."),
     });
 }

@@ -12,12 +12,13 @@ use crate::engine::input::{Survey, survey};
 use crate::engine::methodology::{Rules, TableRule};
 use crate::engine::number::grouped;
 use crate::engine::project::Project;
+use crate::engine::project::Reach;
 use crate::engine::table::{RowFiles, files_of, request_for};
 use crate::host::Caller;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run to look into; `RUN@VERSION` reads it under other rules
+    /// A run to look into, or a series for its newest; `RUN@VERSION` reads it under other rules
     run: Option<String>,
 }
 
@@ -45,9 +46,10 @@ struct ListedRun<'a> {
     illustrative: bool,
     superseded_by: Option<&'a str>,
     withdrawn: bool,
+    series: Vec<&'a str>,
 }
 
-fn summary(run: &Run) -> ListedRun<'_> {
+fn summary<'a>(project: &'a Project, run: &'a Run) -> ListedRun<'a> {
     let record = &run.record;
     ListedRun {
         name: run.name(),
@@ -60,11 +62,13 @@ fn summary(run: &Run) -> ListedRun<'_> {
         illustrative: record.illustrative,
         superseded_by: run.superseded_by.as_ref().map(|successor| successor.run.as_str()),
         withdrawn: run.withdrawal().is_some(),
+        series: project.series.of_run(record, &project.store),
     }
 }
 
 fn list_all(project: &Project, output: &Output) -> Result<()> {
-    let runs = project.store.names().map(|name| project.store.get(name).map(|run| summary(run)));
+    let runs =
+        project.store.names().map(|name| project.store.get(name).map(|run| summary(project, run)));
     let runs = runs.collect::<Result<Vec<_>>>()?;
     if output.is_json() {
         return output.json(&json!({ "runs": runs }));
@@ -78,6 +82,7 @@ fn list_all(project: &Project, output: &Output) -> Result<()> {
     let row = |run: &ListedRun<'_>| {
         let marks = [
             run.title.map(str::to_owned),
+            (!run.series.is_empty()).then(|| format!("in the series {}", run.series.join(" and "))),
             run.illustrative.then(|| "illustrative".to_owned()),
             run.superseded_by.map(|successor| format!("superseded by {successor}")),
             run.withdrawn.then(|| "withdrawn".to_owned()),
@@ -106,7 +111,8 @@ struct ListedTable<'a> {
 }
 
 fn list_one(project: &Project, target: &Target, output: &Output) -> Result<()> {
-    let scoring = project.scoring(target)?;
+    let runs = project.scorings(target, Reach::Newest)?;
+    let scoring = runs[runs.len() - 1].whole();
     let (run, rules) = (project.store.get(&scoring.run)?, project.rules(&scoring)?);
     let mut tables = Vec::new();
     for (name, rule) in &rules.methodology.tables {
@@ -125,7 +131,8 @@ fn list_one(project: &Project, target: &Target, output: &Output) -> Result<()> {
     }
     let metrics = metrics(&rules)?;
     if output.is_json() {
-        return output.json(&json!({ "run": summary(run), "tables": tables, "metrics": metrics }));
+        return output
+            .json(&json!({ "run": summary(project, run), "tables": tables, "metrics": metrics }));
     }
     if let Some(notice) = run.withdrawal() {
         output.print(printable(&format!("Withdrawn on {}: {}", notice.day(), notice.reason)));

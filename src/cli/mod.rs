@@ -7,6 +7,7 @@ mod check;
 mod choices;
 mod ci;
 mod diff;
+mod draft;
 mod explain;
 mod figures;
 mod find;

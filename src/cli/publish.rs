@@ -2,14 +2,16 @@
 
 use serde_json::json;
 
+use super::draft::flags_of;
 use super::read_flags::ReadFlags;
 use super::{Output, Verdict, figures};
 use crate::engine::archive::layout::PUBLISHED;
 use crate::engine::archive::{Record, SourceFile};
-use crate::engine::diagnostic::{Result, counted, listed, printable};
+use crate::engine::diagnostic::{Problem, Result, counted, listed, printable};
 use crate::engine::number::grouped;
 use crate::host::Caller;
-use crate::tools::publish::{Order, Outcome, State, publish};
+use crate::host::loose::ReadOptions;
+use crate::tools::publish::{Fields, Order, Outcome, State, publish};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,8 +21,16 @@ pub struct Args {
     read: ReadFlags,
 }
 
-pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
-    let outcome = publish(caller, &args.order, &args.read.options())?;
+pub fn run(mut args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
+    let mut options = args.read.options();
+    if let Some(series) = &args.order.series {
+        let (of_series, fields) = flags_of(caller.project()?.config.series_named(series)?)?;
+        if options == ReadOptions::default() {
+            options = of_series;
+        }
+        add_fields(&mut args.order.fields, fields)?;
+    }
+    let outcome = publish(caller, &args.order, &options)?;
     let ok = outcome.state != State::GateFailed;
     if output.is_json() {
         output.json(&json!({
@@ -31,17 +41,29 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
             "record": outcome.record,
             "preview": args.order.dry_run.then_some(&outcome.preview),
             "left_out": outcome.left_out,
+            "notes": outcome.notes,
             "problems": outcome.problems,
         }))?;
     } else {
-        print(&outcome, args.order.dry_run, output);
+        print(&outcome, &args.order, output);
     }
     Ok(ok.into())
 }
 
-fn print(outcome: &Outcome, is_dry: bool, output: &Output) {
+/// What a series keeps private stays private, whatever else the command line drops.
+fn add_fields(given: &mut Fields, of_series: Fields) -> Result<()> {
+    given.keep.extend(of_series.keep);
+    given.drop.extend(of_series.drop);
+    if given.keep.is_empty() || given.drop.is_empty() {
+        return Ok(());
+    }
+    Err(Problem::cannot_run("`--keep` and `--drop` cannot be used together")
+        .help("one of them is among the series' `flags`; use the same one, or edit those"))
+}
+
+fn print(outcome: &Outcome, order: &Order, output: &Output) {
     let record = &outcome.record;
-    if is_dry {
+    if order.dry_run {
         print_files(record, output);
         print_preview(outcome, output);
     }
@@ -61,7 +83,10 @@ fn print(outcome: &Outcome, is_dry: bool, output: &Output) {
     });
     if let Some(hash) = &outcome.hash {
         output.print(format!("run hash {hash}"));
-        if let Some(claim) = example_claim(outcome) {
+        outcome.notes.iter().for_each(|note| output.status(format!("note: {note}")));
+        if order.series.is_some() {
+            output.status("next: `recount update` brings the documents up to date");
+        } else if let Some(claim) = example_claim(outcome) {
             output.status(format!("cite it in FINDINGS.md like this: {claim}"));
         }
     }

@@ -2,10 +2,12 @@
 
 use serde_json::json;
 
+use super::draft::DraftFlag;
 use super::{Output, Verdict};
 use crate::engine::diagnostic::{Code, Result};
 use crate::host::Caller;
 use crate::host::http::Server;
+use crate::host::watch::FolderWatch;
 use crate::site::serve::serve;
 
 #[derive(clap::Args)]
@@ -13,6 +15,8 @@ pub struct Args {
     /// The port on 127.0.0.1; 0 takes any free one [default: 8000 if it is free]
     #[arg(long, short)]
     port: Option<u16>,
+    #[command(flatten)]
+    draft: DraftFlag,
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
@@ -30,7 +34,17 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     }
     output.ensure_written()?;
     output.log("serving the preview, and watching for changes; Ctrl-C stops it");
-    serve(server, caller.folder(), |preview| {
+    let open = || match args.draft.draft {
+        true => Ok(args.draft.open(caller, output)?.0),
+        false => caller.project(),
+    };
+    let sources = caller.project().ok().filter(|_| args.draft.draft).map(|project| {
+        let sources =
+            project.config.series.values().filter_map(|series| series.value.source.as_deref());
+        sources.cloned().collect()
+    });
+    let watch = FolderWatch::start(caller.folder(), sources.unwrap_or_default())?;
+    serve(server, watch, &open, |preview| {
         preview.problems.iter().for_each(|problem| output.complain(problem));
         output.log(&preview.verdict);
     })?;

@@ -5,18 +5,17 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::draft::DraftFlag;
 use super::unified_diff::unified_diff;
 use super::{Output, Verdict};
-use crate::engine::check::update::{Change, Revision, What};
+use crate::engine::archive::Index;
+use crate::engine::check::update::{Change, MOST_PASSES, Revision, What, merged};
 use crate::engine::check::{Options, check};
-use crate::engine::diagnostic::{Problem, Result, abbreviate, counted, printable};
+use crate::engine::diagnostic::{Problem, Result, Source, abbreviate, counted, printable};
 use crate::engine::project::Project;
 use crate::host::Caller;
-use crate::host::disk::confined;
+use crate::host::disk::{Disk, confined};
 use crate::host::durable::{Lock, replace_file};
-
-/// The ledger repeats the findings' headings, so a claim in a heading takes a second pass.
-const MOST_PASSES: usize = 2;
 
 #[derive(clap::Args)]
 #[command(
@@ -26,12 +25,23 @@ pub struct Args {
     /// Show the diff, and write nothing
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    draft: DraftFlag,
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let root = caller.folder();
     let _lock = (!args.dry_run).then(|| Lock::acquire(root)).transpose()?;
-    let project = caller.project()?;
+    let mut notes = Vec::new();
+    if !args.dry_run {
+        notes.extend(mend_index(root)?);
+    }
+    let (project, of_sources) = args.draft.open(caller, output)?;
+    if !args.dry_run {
+        notes.extend(mend_documents(&project, root)?);
+    }
+    notes.extend(of_sources);
+    let is_draft = project.drafts().next().is_some();
     let (revisions, mut problems) =
         if args.dry_run { rehearse(&project)? } else { perform(&project, root)? };
     problems.retain(Problem::is_error);
@@ -39,7 +49,7 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let diff_of = |it: &Revision| unified_diff(it.path(), it.before.text(), &it.edits);
     let diff = args.dry_run.then(|| revisions.iter().map(diff_of).collect::<String>());
     if output.is_json() {
-        output.json(&json!({"ok": problems.is_empty(), "dry_run": args.dry_run, "changes": changes, "diff": diff, "problems": problems}))?;
+        output.json(&json!({"ok": problems.is_empty(), "dry_run": args.dry_run, "draft": is_draft, "notes": notes, "changes": changes, "diff": diff, "problems": problems}))?;
     } else {
         if let Some(diff) = &diff
             && !diff.is_empty()
@@ -48,9 +58,34 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         }
         print_changes(&changes, output);
         output.problems(&problems);
-        output.status(outcome(&changes, problems.len(), args.dry_run));
+        notes.iter().for_each(|note| output.status(format!("note: {note}")));
+        let outcome = outcome(&changes, problems.len(), args.dry_run);
+        output.status(if is_draft { format!("draft: {outcome}") } else { outcome });
     }
     Ok(problems.is_empty().into())
+}
+
+/// GitHub's merges ignore `merge=union`, so two branches that each publish a run conflict there.
+fn mend_index(root: &Path) -> Result<Option<String>> {
+    let path = Index::path();
+    let Some(text) = Index::mended(&Disk::root(root)?.read(&path)?.unwrap_or_default())? else {
+        return Ok(None);
+    };
+    replace_file(&confined(root, &path)?, text.as_bytes())?;
+    Ok(Some(format!("mended the merge conflict in {path}, by keeping the runs of both sides")))
+}
+
+fn mend_documents(project: &Project, root: &Path) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for (before, text) in merged(project)? {
+        let path = before.name().unwrap_or_default();
+        require_unchanged(project, &before)?;
+        replace_file(&confined(root, path)?, text.as_bytes())?;
+        notes.push(format!(
+            "mended the merge conflict in {path}, whose sides differed only in figures"
+        ));
+    }
+    Ok(notes)
 }
 
 /// What would change, and the problems that would remain.
@@ -70,7 +105,7 @@ fn perform(project: &Arc<Project>, root: &Path) -> Result<(Vec<Revision>, Vec<Pr
         if revisions.is_empty() {
             break;
         }
-        revisions.iter().try_for_each(|revision| require_unchanged(project, revision))?;
+        revisions.iter().try_for_each(|revision| require_unchanged(project, &revision.before))?;
         for revision in &revisions {
             replace_file(&confined(root, revision.path())?, revision.after.text().as_bytes())?;
         }
@@ -83,14 +118,14 @@ fn perform(project: &Arc<Project>, root: &Path) -> Result<(Vec<Revision>, Vec<Pr
 }
 
 /// An editor does not take recount's lock, and may have saved while the rows were read.
-fn require_unchanged(project: &Project, revision: &Revision) -> Result<()> {
-    match project.read(revision.path())? {
-        Some(now) if now.text() == revision.before.text() => Ok(()),
-        _ => Err(Problem::cannot_run(format!(
-            "`{}` changed while its numbers were worked out",
-            revision.path()
-        ))
-        .help("repeat the command")),
+fn require_unchanged(project: &Project, before: &Source) -> Result<()> {
+    let path = before.name().unwrap_or_default();
+    match project.read(path)? {
+        Some(now) if now.text() == before.text() => Ok(()),
+        _ => {
+            Err(Problem::cannot_run(format!("`{path}` changed while its numbers were worked out"))
+                .help("repeat the command"))
+        }
     }
 }
 

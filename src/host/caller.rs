@@ -28,6 +28,11 @@ impl Caller {
         Ok(Caller { folder, wants_progress })
     }
 
+    /// The same caller, at work in another folder.
+    pub fn within(&self, folder: &str) -> Caller {
+        Caller { folder: Some(self.resolve(folder)), ..self.clone() }
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.as_deref().unwrap_or(Path::new("."))
     }

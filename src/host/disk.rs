@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tempfile::TempDir;
+
 use crate::engine::archive::layout::{INDEX, PUBLISHED};
 use crate::engine::archive::{Demands, Store, Verification, verify_bag};
 use crate::engine::diagnostic::{Problem, Result};
@@ -15,11 +17,17 @@ use crate::engine::project::{CONFIG_FILE, Project};
 pub struct Disk {
     /// This path is absolute and holds no link.
     folder: PathBuf,
+    /// A temporary folder lasts as long as anything can read it.
+    _scratch: Option<TempDir>,
 }
 
 impl Disk {
     pub fn root(folder: &Path) -> Result<Root> {
-        Ok(Root::new(Disk { folder: real(folder)? }))
+        Ok(Root::new(Disk { folder: real(folder)?, _scratch: None }))
+    }
+
+    pub fn temporary(scratch: TempDir) -> Result<Disk> {
+        Ok(Disk { folder: real(scratch.path())?, _scratch: Some(scratch) })
     }
 }
 
@@ -93,20 +101,26 @@ pub fn verify_folder(folder: &Path, demands: &Demands) -> Result<Verification> {
     let is_published = |path: &Path| path.ends_with(PUBLISHED) && path.join(INDEX).exists();
     let above = |steps| real.ancestors().nth(steps).unwrap_or(&real);
     if is_published(above(1)) {
-        return Store::open(&Disk::root(above(2))?)?.verify_one(&name, demands);
+        return store_in(&Disk::root(above(2))?)?.verify_one(&name, demands);
     }
     if is_published(&real) {
-        return Store::open(&Disk::root(above(1))?)?.verify_all(demands);
+        return store_in(&Disk::root(above(1))?)?.verify_all(demands);
     }
     let root = Disk::root(&real)?;
     if let Some(verification) = verify_bag(&root, &name, demands)? {
         return Ok(verification);
     }
     if root.exists(PUBLISHED) || root.exists(CONFIG_FILE) {
-        return Store::open(&root)?.verify_all(demands);
+        return store_in(&root)?.verify_all(demands);
     }
     Err(Problem::cannot_run(format!("`{}` holds neither a project nor a bag", folder.display()))
         .help("name a run, a project's folder or a bag's folder; `recount publish` makes the first run"))
+}
+
+/// The configuration says which runs are reruns of others, but archives verify without it.
+fn store_in(root: &Root) -> Result<Arc<Store>> {
+    let configured = Project::open_or_empty(root).map(|project| project.store);
+    configured.or_else(|_| Store::open(root).map(Arc::new))
 }
 
 #[cfg(test)]

@@ -21,10 +21,12 @@ pub struct FolderWatch {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     sources: BTreeSet<PathBuf>,
+    /// Files and folders that are watched even where they would be passed over.
+    wanted: Vec<String>,
 }
 
 impl FolderWatch {
-    pub fn start(root: &Path) -> Result<FolderWatch> {
+    pub fn start(root: &Path, wanted: Vec<String>) -> Result<FolderWatch> {
         let root = root.canonicalize().map_err(|error| Problem::io("open", root, &error))?;
         let (sender, events) = channel();
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
@@ -33,6 +35,7 @@ impl FolderWatch {
             watcher: RecommendedWatcher::new(sender, config).map_err(cannot_watch)?,
             events,
             sources: BTreeSet::new(),
+            wanted,
         };
         watch.add_folders()?;
         Ok(watch)
@@ -77,7 +80,9 @@ impl FolderWatch {
     fn is_ours(&self, path: &Path) -> bool {
         let path = path.strip_prefix(&self.root).unwrap_or(path);
         let is_hidden = path.iter().any(|step| step.as_encoded_bytes().starts_with(b"."));
-        !is_hidden && !PASSED_OVER.iter().any(|folder| path.starts_with(folder))
+        let mut wanted = self.wanted.iter().map(|it| Path::new(it.trim_start_matches("./")));
+        let is_wanted = wanted.any(|wanted| path.starts_with(wanted) || wanted.starts_with(path));
+        !is_hidden && (is_wanted || !PASSED_OVER.iter().any(|folder| path.starts_with(folder)))
     }
 }
 

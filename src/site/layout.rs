@@ -75,7 +75,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn render(&self, page: &Page) -> Result<String> {
-        let content = if self.site.project.config.policy.illustrative {
+        let mut content = if self.site.project.config.policy.illustrative {
             html!(
                 "<p class=\"banner\"><strong>A demonstration.</strong> Illustrative, made-up rows \
                  may back any number or finding here.</p>\n{}",
@@ -84,6 +84,10 @@ impl<'a> Layout<'a> {
         } else {
             page.content.clone()
         };
+        if self.site.checked.is_draft() {
+            let banner = "<strong>A draft.</strong> Working files stand in for sealed runs here.";
+            content = html!("<p class=\"banner\">{}</p>\n{}", Html::trusted(banner), content);
+        }
         let html = self
             .environment
             .get_template(self.name)

@@ -5,21 +5,25 @@ use std::collections::BTreeSet;
 use super::html::{Html, html};
 use crate::engine::archive::Run;
 use crate::engine::check::CheckedFinding;
+use crate::engine::figure::Figure;
 use crate::engine::project::{Project, Scoring};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EvidenceMark {
+    Draft,
     Illustrative,
     Withdrawn,
     Superseded,
     Rescored,
     AddedLater,
     Reversed,
+    Repeated,
 }
 
 impl EvidenceMark {
     pub fn of_run(run: &Run) -> Vec<EvidenceMark> {
         let marks = [
+            run.draft_of.as_ref().map(|_| EvidenceMark::Draft),
             run.record.illustrative.then_some(EvidenceMark::Illustrative),
             run.withdrawal().map(|_| EvidenceMark::Withdrawn),
             run.superseded_by.as_ref().map(|_| EvidenceMark::Superseded),
@@ -43,8 +47,9 @@ impl EvidenceMark {
         Vec::from_iter(marks.find(|mark| *mark == EvidenceMark::Illustrative))
     }
 
-    /// The marks of a metric on these runs.
-    pub fn all(project: &Project, runs: &[Scoring], metric: &str) -> Vec<EvidenceMark> {
+    /// The marks of a figure that rests on these runs.
+    pub fn of_figure(project: &Project, runs: &[Scoring], figure: &Figure) -> Vec<EvidenceMark> {
+        let metric = figure.metric.as_str();
         let is_added_later = project.config.metrics.contains_key(metric)
             && (runs.iter().flat_map(|scoring| project.rules(scoring)))
                 .any(|rules| rules.is_added_later(metric));
@@ -52,6 +57,9 @@ impl EvidenceMark {
             runs.iter().flat_map(|it| EvidenceMark::of_scoring(project, it)).collect();
         if is_added_later {
             marks.insert(EvidenceMark::AddedLater);
+        }
+        if figure.pooling.repeats.is_some() {
+            marks.insert(EvidenceMark::Repeated);
         }
         marks.into_iter().collect()
     }
@@ -63,17 +71,20 @@ impl EvidenceMark {
 
     pub fn name(self) -> &'static str {
         match self {
+            EvidenceMark::Draft => "draft",
             EvidenceMark::Illustrative => "illustrative",
             EvidenceMark::Withdrawn => "withdrawn",
             EvidenceMark::Superseded => "superseded",
             EvidenceMark::Rescored => "re-scored",
             EvidenceMark::AddedLater => "added later",
             EvidenceMark::Reversed => "reversed",
+            EvidenceMark::Repeated => "repeated rows",
         }
     }
 
     pub fn meaning(self) -> &'static str {
         match self {
+            EvidenceMark::Draft => "These rows are working files, and are not sealed.",
             EvidenceMark::Illustrative => "These rows are made up, and are evidence of nothing.",
             EvidenceMark::Withdrawn => "These rows have been taken down.",
             EvidenceMark::Superseded => "A later run replaces these rows.",
@@ -82,6 +93,9 @@ impl EvidenceMark {
             }
             EvidenceMark::AddedLater => "This metric was defined after the rows were sealed.",
             EvidenceMark::Reversed => "This comparison points the other way on like-for-like rows.",
+            EvidenceMark::Repeated => {
+                "Several runs have the same items, so n overstates the evidence."
+            }
         }
     }
 

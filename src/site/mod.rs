@@ -7,6 +7,7 @@ mod assets;
 mod chart;
 mod destination;
 mod exports;
+mod feed;
 mod files;
 mod html;
 mod inputs;

@@ -10,8 +10,11 @@ use super::{markdown, paths};
 use crate::engine::check::{Checked, CheckedDocument, CheckedFinding, Cited};
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Figure, group_label};
-use crate::engine::project::{LEDGER_FILE, Project, Query, Scoring};
+use crate::engine::project::{Attempt, LEDGER_FILE, Project, Query, Scoring, attempts};
 use crate::engine::view::{Cell, Kind, Number, View};
+
+/// A figure is worked out in at most this many runs of its series.
+pub const MOST_ATTEMPTS: usize = 200;
 
 pub struct Site<'a> {
     pub checked: &'a Checked,
@@ -23,6 +26,8 @@ pub struct Site<'a> {
     pub views: IndexMap<&'a str, ViewEntry<'a>>,
     /// The figures that are cited or that views show, by canonical address.
     pub figures: BTreeMap<String, FigureEntry<'a>>,
+    /// For each figure of a series, by address, its value in the series' runs.
+    pub attempts: foldhash::HashMap<String, Vec<Attempt>>,
 }
 
 pub struct DocumentEntry<'a> {
@@ -33,6 +38,8 @@ pub struct DocumentEntry<'a> {
 
 pub struct ViewEntry<'a> {
     pub view: &'a View,
+    /// All the runs that it asks for, of which `runs` have rows in it.
+    pub pool: Vec<Scoring>,
     pub runs: Arc<[Scoring]>,
     pub marks: Vec<EvidenceMark>,
     pub shown_in: IndexSet<Reference>,
@@ -68,6 +75,7 @@ impl<'a> Site<'a> {
             documents: documents(checked),
             views: IndexMap::new(),
             figures: BTreeMap::new(),
+            attempts: Default::default(),
         };
         for view in checked.views.values() {
             site.add_view(view)?;
@@ -76,17 +84,23 @@ impl<'a> Site<'a> {
             site.add_cited(address, cited);
         }
         site.add_references();
+        let addresses: Vec<_> = site.figures.keys().flat_map(|text| Address::parse(text)).collect();
+        site.attempts = attempts(checked.project(), &addresses, MOST_ATTEMPTS);
         Ok(site)
     }
 
     fn add_view(&mut self, view: &'a View) -> Result<()> {
-        let runs: Arc<[Scoring]> = self.project.view_runs(&view.name)?.into();
-        let mut marks_by_metric = HashMap::new();
+        let runs: Arc<[Scoring]> = self.checked.evidence.runs_behind_view(&view.name)?.into();
+        let by_name: HashMap<&str, &Scoring> =
+            runs.iter().map(|it| (it.run.as_str(), it)).collect();
+        let mut all_marks = IndexSet::new();
         for number in numbers(view) {
-            let metric = number.figure.metric.as_str();
-            let marks = marks_by_metric
-                .entry(metric)
-                .or_insert_with(|| EvidenceMark::all(self.project, &runs, metric));
+            let with_rows = number.figure.pooling.runs.iter();
+            let own: Vec<Scoring> =
+                with_rows.filter_map(|it| Some((*by_name.get(&**it)?).clone())).collect();
+            let runs = if own.is_empty() { runs.clone() } else { own.into() };
+            let marks = EvidenceMark::of_figure(self.project, &runs, &number.figure);
+            all_marks.insert(marks.clone());
             let address = whole_address(number);
             let entry = FigureEntry {
                 path: paths::figure(&address),
@@ -94,14 +108,16 @@ impl<'a> Site<'a> {
                 figure: &number.figure,
                 cited: None,
                 view: Some(view),
-                runs: runs.clone(),
-                marks: marks.clone(),
+                runs,
+                marks,
                 cited_by: IndexSet::new(),
             };
             self.figures.entry(address).or_insert(entry);
         }
-        let marks = EvidenceMark::union(marks_by_metric.values());
-        self.views.insert(&view.name, ViewEntry { view, marks, runs, shown_in: IndexSet::new() });
+        let marks = EvidenceMark::union(&all_marks);
+        let pool = self.project.view_runs(&view.name)?;
+        self.views
+            .insert(&view.name, ViewEntry { view, pool, marks, runs, shown_in: IndexSet::new() });
         Ok(())
     }
 
@@ -110,7 +126,7 @@ impl<'a> Site<'a> {
             Query::Cell { view, .. } => self.checked.views.get(view).map(|view| &**view),
             _ => None,
         };
-        let mut marks = EvidenceMark::all(self.project, &cited.runs, &cited.figure.metric);
+        let mut marks = EvidenceMark::of_figure(self.project, &cited.runs, &cited.figure);
         if !cited.figure.reversals.is_empty() {
             marks.push(EvidenceMark::Reversed);
         }
@@ -270,6 +286,9 @@ impl FigureEntry<'_> {
 
     /// Says which rows, as in `config = R9 against config = R0`. It is empty for all rows.
     pub fn scope(&self) -> String {
+        if let Some(lead) = &self.figure.lead {
+            return format!("the best: {}", lead.names().unwrap_or_else(|| "none".to_owned()));
+        }
         let Some(Query::Rows(query)) = self.cited.map(|cited| &cited.query) else {
             let words = [self.worked_out_column(), Some(group_label(&self.figure.group))];
             let words = words.into_iter().flatten().filter(|it| !it.is_empty());
@@ -279,7 +298,8 @@ impl FigureEntry<'_> {
         let arms = query.arms().map(|arm| {
             let mut words = Vec::new();
             if is_across_runs {
-                words.extend(arm.runs.iter().map(Scoring::to_string));
+                let name = |it: &Scoring| it.latest_of.clone().unwrap_or_else(|| it.to_string());
+                words.extend(arm.runs.iter().map(name).collect::<IndexSet<_>>());
             }
             for (column, values) in &arm.selection.filters {
                 words.push(format!("{column} = {}", values.join(" or ")));

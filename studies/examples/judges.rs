@@ -46,15 +46,14 @@ pub fn make() -> Outcome {
         ]
     };
 
-    let board = STACKS
-        .iter()
-        .flat_map(|stack| score_week(stack, 1, 0.0, &difficulties, &mut random))
-        .collect();
-    example.publish(
-        "board",
-        &with_lookups(board),
-        &["--title", "Six stacks on one set of tasks"],
-    )?;
+    let mut rounds = [Vec::new(), Vec::new()];
+    for stack @ (_, family, ..) in &STACKS {
+        let round = usize::from(["birch", "cedar"].contains(family));
+        rounds[round].extend(score_week(stack, 1, 0.0, &difficulties, &mut random));
+    }
+    let [first, second] = rounds.map(with_lookups);
+    example.publish("board-1", &first, &["--title", "The first three stacks"])?;
+    example.publish("board-2", &second, &["--title", "Three more stacks"])?;
     let slump = |week| if week >= 6 { -1.3 } else { 0.0 };
     let weekly = (1..=8)
         .flat_map(|week| score_week(&STACKS[2], week, slump(week), &difficulties, &mut random))

@@ -183,7 +183,9 @@ fn a_slip_or_a_damaged_run_gives_no_figures() {
 fn a_long_markdown_table_keeps_the_figures_that_moved() {
     let folder = Folder::ladder("");
     write_v2(&folder, "rate(correct OR error)", "");
-    let said = folder.run(0, &["diff", "v1", "v2", "--by", "qid", "--format", "markdown"]);
+    let command = ["diff", "v1", "v2", "--by", "qid", "--format", "markdown"];
+    assert_eq!(folder.run(0, &command).matches(", qid = ").count(), 2);
+    let said = folder.run(0, &[&command[..], &["--all"]].concat());
     assert_mentions(&said, &["2 of 160 figures", "accuracy, qid = q79", "110 rows more"]);
 }
 

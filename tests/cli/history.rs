@@ -31,12 +31,12 @@ fn tool(folder: &Folder, program: &str, arguments: &[&str], input: Stdio) {
 }
 
 #[track_caller]
-fn git(folder: &Folder, words: &str) {
+pub fn git(folder: &Folder, words: &str) {
     let words = format!("-c user.name=test -c user.email=test@example.org {words}");
     tool(folder, "git", &Vec::from_iter(words.split(' ')), Stdio::null());
 }
 
-fn commit(folder: &Folder) {
+pub fn commit(folder: &Folder) {
     ["init -q", "add -A", "commit -qm test --allow-empty"]
         .iter()
         .for_each(|words| git(folder, words));
@@ -193,7 +193,7 @@ fn a_withdrawal_passes_the_base_and_is_reported_but_its_notice_is_then_fixed() {
     commit(&folder);
     folder.write("FINDINGS.md", "# Findings\n");
     folder.run(0, &["withdraw", "ladder", "--reason", "personal data"]);
-    assert_mentions(&folder.run(0, &BASE), &["withdrawn since"]);
+    assert_mentions(&folder.run(0, &BASE), &["has been withdrawn"]);
     commit(&folder);
     folder.write(NOTICE, folder.read(NOTICE).replace("personal data", "routine"));
     assert_eq!(folder.fails("history-changed", &BASE)[0]["file"], NOTICE);

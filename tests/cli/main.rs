@@ -26,6 +26,7 @@ mod reader;
 mod remote;
 mod reversals;
 mod robustness;
+mod series;
 mod serve;
 mod site;
 mod sql;

@@ -17,7 +17,7 @@ use crate::host::Caller;
   recount calc results.csv -m 'rate(correct)' --by model
   recount calc results.csv -m 'mean(score)' --unit qid --where \"arm = 'new'\" --vs \"arm = 'old'\"")]
 pub struct Args {
-    /// Files or folders of rows
+    /// Files or folders of rows, or a sealed run's folder
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     /// An expression such as 'rate(correct)', or a metric's name; without any, the fields are listed
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pub methodology: Option<PathBuf>,
     /// The methodology's table that expressions read
-    #[arg(long, value_name = "NAME", requires = "methodology")]
+    #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
 
     /// Rows that share this column are not independent; comparisons pair on it
@@ -71,15 +71,15 @@ pub struct Args {
 }
 
 impl Args {
-    /// The methodology file, if any, with the flags laid over it. A flag beats every key.
-    pub fn rules(&self, caller: &Caller) -> Result<Methodology> {
+    /// The methodology file, or else the sealed one, with the flags laid over it. A flag beats every key.
+    pub fn rules(&self, caller: &Caller, sealed: Option<Methodology>) -> Result<Methodology> {
         let mut methodology = match &self.methodology {
             Some(path) => {
                 let bytes = std::fs::read(caller.resolve(path))
                     .map_err(|error| Problem::io("read", path, &error))?;
                 Methodology::parse(&Source::decode(path.display().to_string(), bytes)?)?
             }
-            None => Methodology::none(),
+            None => sealed.unwrap_or_else(Methodology::none),
         };
         self.set_statistics(&mut methodology)?;
         let table = methodology.tables.entry(DEFAULT_TABLE.to_owned()).or_default();

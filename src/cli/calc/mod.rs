@@ -2,6 +2,7 @@
 
 mod args;
 mod expect;
+mod sealed;
 mod shape;
 
 use std::sync::Arc;
@@ -19,13 +20,17 @@ use crate::engine::expr::Formula;
 use crate::engine::figure::{Alternative, Dataset, Figure, Metric, Needs, Selection, group_label};
 use crate::engine::input::{likely_columns, survey};
 use crate::engine::methodology::{DEFAULT_TABLE, Rules};
-use crate::engine::table::{self, Limits, RowFiles, Rows, RunFacts};
+use crate::engine::table::{self, Limits, RowFiles, Rows};
 use crate::engine::value::natural_order_of_lists;
 use crate::host::Caller;
 use crate::host::loose::{Inputs, Purpose, ReadOptions};
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
-    let rules = Arc::new(Rules { methodology: args.rules(caller)?, later: IndexMap::new() });
+    let (run, sealed) = sealed::open(caller, &args.paths)?.unzip();
+    let rules = Arc::new(Rules {
+        methodology: args.rules(caller, sealed.flatten())?,
+        later: IndexMap::new(),
+    });
     let expected = args.expect.as_deref().map(Written::parse).transpose()?;
     let subject = selection(&args.conditions)?;
     let baseline = args.vs.as_ref().map(|vs| selection(std::slice::from_ref(vs))).transpose()?;
@@ -35,11 +40,18 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         logs_as_written: tables.any(|table| table.at.is_some() && table.files.is_none()),
         ..args.read.options()
     };
-    let inputs = Inputs::gather(caller, &args.paths, &options, &limits, Purpose::Calc)?;
-    inputs.warnings.iter().for_each(|warning| output.complain(warning));
+    let facts = run.as_ref().map(|run| run.record.facts()).unwrap_or_default();
+    let inputs: &dyn RowFiles = match &run {
+        Some(run) => run,
+        None => &{
+            let inputs = Inputs::gather(caller, &args.paths, &options, &limits, Purpose::Calc)?;
+            inputs.warnings.iter().for_each(|warning| output.complain(warning));
+            inputs
+        },
+    };
     table::require_all_taken(&rules.methodology, &inputs.names())?;
     if args.metrics.is_empty() {
-        return list_fields(&args, &rules, &inputs, &limits, output);
+        return list_fields(&args, &rules, inputs, &limits, output);
     }
 
     let needs = Needs {
@@ -51,7 +63,7 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     .with_conditions([&subject].into_iter().chain(&baseline).flat_map(|it| &it.conditions));
     let load = |needs: &Needs| {
         let needs = std::slice::from_ref(needs);
-        Dataset::load(rules.clone(), needs, &inputs, RunFacts::default(), limits, true)
+        Dataset::load(rules.clone(), needs, inputs, facts.clone(), limits, true)
     };
     let mut dataset = load(&needs);
     dataset.groupings = IndexSet::<String>::from_iter(needs.columns.clone()).into_iter().collect();
@@ -79,7 +91,7 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
 
     let alternatives = |figure: &Figure| {
         let mut wider = needs.clone();
-        wider.columns.extend(likely_columns(&inputs, &rules.methodology, &limits));
+        wider.columns.extend(likely_columns(inputs, &rules.methodology, &limits));
         let dataset = load(&wider);
         let arms = [&subject].into_iter().chain(&baseline);
         let rows: Result<Vec<_>> =
@@ -129,7 +141,7 @@ fn selection(conditions: &[String]) -> Result<Selection> {
 fn list_fields(
     args: &Args,
     rules: &Rules,
-    inputs: &Inputs,
+    inputs: &dyn RowFiles,
     limits: &Limits,
     output: &Output,
 ) -> Result<Verdict> {

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use super::explanation;
 use crate::engine::check::Checked;
 use crate::engine::diagnostic::{Code, Problem, printable};
+use crate::engine::view::DRAFT_MARK;
 
 struct Case<'a> {
     suite: &'static str,
@@ -19,7 +20,8 @@ struct Case<'a> {
 pub fn junit(checked: &Checked) -> String {
     let cases = cases(checked);
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    let _ = writeln!(xml, "<testsuites name=\"recount\" {}>", tally(&cases));
+    let mark = if checked.is_draft() { DRAFT_MARK } else { "" };
+    let _ = writeln!(xml, "<testsuites name=\"recount{mark}\" {}>", tally(&cases));
     for suite in cases.chunk_by(|a, b| a.suite == b.suite) {
         let _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", suite[0].suite, tally(suite));
         xml.extend(suite.iter().map(Case::xml));

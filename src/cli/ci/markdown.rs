@@ -1,11 +1,12 @@
 //! A summary for a job's page or a pull request.
 
-use crate::engine::check::Checked;
+use crate::engine::check::{Change, Checked};
 use crate::engine::diagnostic::{Problem, abbreviate, counted};
 use crate::engine::document::markdown::{Align, markdown_cell, markdown_table};
+use crate::engine::view::DRAFT_MARK;
 
-/// Each of three lists stays under this, since GitHub drops a summary of over 1 MiB whole.
-const MOST_BYTES: usize = 200_000;
+/// Each of five lists stays under this, since GitHub drops a summary of over 1 MiB whole.
+const MOST_BYTES: usize = 180_000;
 /// A table's padding adds at most this many bytes to one row.
 const PADDING: usize = 400;
 const LONGEST_CELL: usize = 500;
@@ -19,14 +20,34 @@ pub fn markdown(checked: &Checked) -> String {
         cells.map(cell).to_vec()
     });
     let problem_titles = ["Problem", "Where", "What is wrong", "Next step"];
+    let verdict = if checked.is_ok() { "passed" } else { "failed" };
     let sections = [
-        format!("## recount {}\n", if checked.is_ok() { "passed" } else { "failed" }),
+        format!("## recount {verdict}{}\n", if checked.is_draft() { DRAFT_MARK } else { "" }),
+        changes(checked.changes.as_deref().unwrap_or_default()),
         format!("- {}\n- {}\n", checked.verdict_sentence(), checked.counts().sentence()),
         table("problem", &problem_titles, problems.map(problem_row)),
         table("finding", &["Finding", "Status", "Supported", "Evidence"], findings),
-        table("note", &["Note"], checked.notes.iter().map(|note| vec![cell(note)])),
+        table("note", &["Note"], checked.notes_beside_changes().map(|note| vec![cell(note)])),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn changes(changes: &[Change]) -> String {
+    let (mut events, mut numbers) = (Vec::new(), Vec::new());
+    for change in changes {
+        match change {
+            Change::Number { address, before, after } => {
+                let sides = [before, after].map(|side| cell(side.as_deref().unwrap_or("–")));
+                numbers.push([&[prose(&format!("`{address}`"))], &sides[..]].concat());
+            }
+            other => events.push(vec![prose(&other.to_string())]),
+        }
+    }
+    let tables = [
+        table("change", &["Change"], events.into_iter()),
+        table("number", &["Number", "Before", "After"], numbers.into_iter()),
+    ];
+    tables.into_iter().filter(|table| !table.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn cell(text: &str) -> String {

@@ -9,6 +9,7 @@ use super::damage;
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::input::{self, Reading};
 use crate::engine::methodology::Methodology;
+use crate::engine::table::RunFacts;
 
 /// The newest format. A file carries the oldest format whose readers read it rightly.
 const NEWEST_FORMAT: u64 = 2;
@@ -102,6 +103,19 @@ impl Record {
     /// Whether a reader of format 1 would misread the run, or take it for a damaged one.
     fn needs_format_2(&self, methodology: Option<&Methodology>) -> bool {
         !self.also_supersedes.is_empty() || methodology.is_some_and(Methodology::needs_format_2)
+    }
+
+    /// What it says of its rows, taken apart from any project.
+    pub fn facts(&self) -> RunFacts {
+        RunFacts {
+            name: self.name.clone(),
+            illustrative: self.illustrative,
+            date: Some(self.day().to_owned()),
+            kind: self.kind.clone(),
+            meta: self.meta.clone().into_iter().collect(),
+            methodology: self.methodology.clone(),
+            ..RunFacts::default()
+        }
     }
 
     /// A link to each run that it supersedes.

@@ -17,7 +17,7 @@ pub(super) fn check(context: &Context<'_>, problems: &mut Problems) {
         }
     }
     let first_gate = uses.len();
-    let of_gates = gates::pairs(project).into_iter();
+    let of_gates = gates::on_own_rules(project);
     uses.extend(of_gates.map(|(scoring, gate)| (vec![scoring], gate::needs(&gate))));
 
     let is_current = |it: &Scoring| project.store.get(&it.run).is_ok_and(|run| run.is_current());

@@ -87,7 +87,7 @@ fn under_other_definitions(
 ) -> Option<Vec<Alternative>> {
     let mut arms = Vec::new();
     for arm in query.arms() {
-        let (dataset, metric) = evidence.metric(query, arm).ok()?;
+        let (dataset, metric) = evidence.scored_metric(query, arm).ok()?;
         arms.push((dataset.rows_for(&metric, &arm.selection).ok()?, metric));
     }
     let arms: Vec<_> = arms.iter().map(|(rows, metric)| (metric, rows)).collect();

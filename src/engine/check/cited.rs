@@ -52,8 +52,8 @@ impl Citations {
         }
         let compute = |(key, address): (String, Address)| {
             let cited = evidence.project.query(&address).and_then(|query| {
-                let (figure, runs) =
-                    (evidence.figure(&address)?, evidence.project.runs_of(&query)?);
+                let figure = evidence.figure(&address)?;
+                let runs = evidence.runs_behind(&query, &figure)?;
                 Ok(Arc::new(Cited { address: address.canonical(), query, runs, figure }))
             });
             (key, cited)

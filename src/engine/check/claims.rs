@@ -1,9 +1,9 @@
 //! Written numbers against their figures.
 
 use super::cited::superseded;
-use super::order::reversed_words;
+use super::order::{cited_leaders, reversed_words};
 use super::{CheckedClaim, CheckedDocument, Cited, Context, Problems};
-use crate::engine::diagnostic::{Code, Problem, shell_word};
+use crate::engine::diagnostic::{Code, Problem, listed, shell_word};
 use crate::engine::document::{Claim, Document, Review, Status};
 use crate::engine::figure::{Figure, Kind, Part};
 use crate::engine::gate::arms_are_apart;
@@ -50,19 +50,27 @@ pub(super) fn check(
     CheckedClaim { claim, cited: Some(cited.clone()), part, ok, is_unread, edits }
 }
 
-/// Withdraws the edits that would make two numbers change places under a word that orders them.
-pub(super) fn keep_order(checked: &mut CheckedDocument, problems: &mut Problems) {
-    for (word, claim) in reversed_words(&checked.claims).into_iter().zip(&mut checked.claims) {
-        if let Some(word) = word
-            && !claim.edits.is_empty()
-        {
-            claim.edits.clear();
-            let help = format!(
-                "`recount update` leaves it, since it would change places with another number in a \
-                 sentence that says `{word}`; reword the sentence"
-            );
-            problems.advise(&checked.document.source, &claim.claim.text_span, &help);
-        }
+/// Withdraws the edits that would be right by themselves, and make their sentence false.
+pub(super) fn keep_meaning(checked: &mut CheckedDocument, problems: &mut Problems) {
+    let source = &checked.document.source;
+    let doubts = reversed_words(&checked.claims).into_iter();
+    let doubts = doubts.zip(cited_leaders(source.text(), &checked.claims));
+    for ((word, leader), claim) in doubts.zip(&mut checked.claims) {
+        let why = match (word, leader) {
+            _ if claim.edits.is_empty() => continue,
+            (Some(word), _) => format!(
+                "it would change places with another number in a sentence that says `{word}`; \
+                 reword the sentence"
+            ),
+            (None, Some(leader)) => format!(
+                "the sentence also has a figure of `{leader}`; reword it, and address the \
+                 leader's figure as `VIEW/METRIC?_rank=1`"
+            ),
+            (None, None) => continue,
+        };
+        claim.edits.clear();
+        let help = format!("`recount update` leaves it, since {why}");
+        problems.advise(source, &claim.claim.text_span, &help);
     }
 }
 
@@ -82,10 +90,16 @@ fn breaches(policy: &Policy, cited: &Cited, part: Part, status: Option<Status>) 
                 .help("collect more rows, or state the number inside a `preliminary` finding"),
         );
     }
-    if policy.separate
-        && !matches!(status, Some(Null | Rejected | Retracted))
-        && arms_are_apart(figure) == Some(false)
-    {
+    let demands_gap = policy.separate && !matches!(status, Some(Null | Rejected | Retracted));
+    if let Some(lead) = figure.lead.as_ref().filter(|lead| demands_gap && !lead.close.is_empty()) {
+        let message = format!(
+            "the policy `separate` allows no leader that cannot be told from {}",
+            listed(&lead.close)
+        );
+        let help = "show the table, which marks them `≈ best`, and name no leader";
+        found.push(Problem::new(Code::GateFailed, message).help(help));
+    }
+    if demands_gap && arms_are_apart(figure) == Some(false) {
         let mut problem = Problem::new(
             Code::GateFailed,
             "the policy `separate` allows no difference between arms whose intervals are not apart",

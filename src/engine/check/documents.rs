@@ -79,7 +79,7 @@ impl ParsedDocuments {
             quoted.push(check(document, numbers));
         }
         for checked in &mut listed {
-            claims::keep_order(checked, problems);
+            claims::keep_meaning(checked, problems);
             report_unbound(context.project, checked, problems);
         }
         (listed, quoted)

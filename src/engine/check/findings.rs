@@ -11,7 +11,7 @@ use crate::engine::diagnostic::{Code, did_you_mean};
 use crate::engine::document::{Document, Finding, Status};
 use crate::engine::figure::Target;
 use crate::engine::gate::{Test, Verdict};
-use crate::engine::project::{Project, Scoring};
+use crate::engine::project::{Project, Reach, Scoring};
 
 /// Strength by congruence level, 0 to 3.
 const STRENGTHS: [f64; 4] = [0.1, 0.6, 0.9, 1.0];
@@ -82,7 +82,10 @@ fn check_one(
         let foregone = |test: &CheckedTest| test.warn_if_foregone(Code::FindingUnsupported);
         problems.extend(tests.iter().filter_map(foregone));
     }
+    let tested = tests.iter().filter_map(|test| test.cited.as_ref()).flat_map(|it| &it.runs);
+    let versions: IndexSet<String> = tested.filter_map(|it| it.methodology.clone()).collect();
     CheckedFinding {
+        versions: versions.into_iter().collect(),
         file: document.path().to_owned(),
         line: document.source.line_of(finding.heading.start),
         finding: finding.clone(),
@@ -94,11 +97,11 @@ fn check_one(
 }
 
 /// Whether the status says that the question is settled.
-fn is_asserted(status: Status) -> bool {
+pub(super) fn is_asserted(status: Status) -> bool {
     matches!(status, Status::Established | Status::Null | Status::Rejected)
 }
 
-fn run_test(
+pub(super) fn run_test(
     context: &Context<'_>,
     test: &Test,
     status: Status,
@@ -132,11 +135,13 @@ fn cited_runs(
     let figures = tests.iter().filter_map(|test| test.cited.as_ref()).chain(claimed);
     let mut runs: IndexSet<Scoring> = figures.flat_map(|cited| cited.runs.clone()).collect();
     let blocks = document.views.iter().filter(|block| finding.section.contains(&block.span.start));
-    runs.extend(blocks.filter_map(|block| project.view_runs(&block.name).ok()).flatten());
+    runs.extend(
+        blocks.filter_map(|block| context.evidence.runs_behind_view(&block.name).ok()).flatten(),
+    );
     for (name, level) in &finding.spec.congruence {
-        match project.scoring(&Target { name: name.clone(), methodology: None }) {
-            Ok(declared) if !runs.iter().any(|scoring| scoring.run == declared.run) => {
-                _ = runs.insert(declared)
+        match project.scorings(&Target { name: name.clone(), methodology: None }, Reach::Newest) {
+            Ok(declared) if !runs.iter().any(|it| declared.iter().any(|own| own.run == it.run)) => {
+                runs.extend(declared)
             }
             Err(problem) if finding.spec.status.value != Status::Open => {
                 problems.met_at(&level.source, level.span.clone(), problem)
@@ -148,8 +153,11 @@ fn cited_runs(
 }
 
 fn strength_of(project: &Project, finding: &Finding, scoring: &Scoring) -> f64 {
-    let level =
-        finding.spec.congruence.get(&scoring.run).map_or(3, |level| usize::from(level.value));
+    let run = project.store.get(&scoring.run).ok();
+    let aliases = run.map(|run| project.facts_of(&run.record).aliases).unwrap_or_default();
+    let mut names = std::iter::once(&scoring.run).chain(&aliases);
+    let declared = names.find_map(|name| finding.spec.congruence.get(name));
+    let level = declared.map_or(3, |level| usize::from(level.value));
     if why_no_evidence(project, scoring).is_some() {
         0.0
     } else {
@@ -159,7 +167,7 @@ fn strength_of(project: &Project, finding: &Finding, scoring: &Scoring) -> f64 {
 
 fn why_no_evidence(project: &Project, scoring: &Scoring) -> Option<String> {
     let run = project.store.get(&scoring.run).ok()?;
-    let is_stand_in = project.stand_ins.values().any(|stand_in| stand_in == scoring);
+    let is_stand_in = project.stand_ins.values().any(|stand_in| *stand_in == scoring.whole());
     let flaw = if run.withdrawal().is_some() {
         "withdrawn"
     } else if run.superseded_by.is_some() && !is_stand_in {
@@ -173,12 +181,16 @@ fn why_no_evidence(project: &Project, scoring: &Scoring) -> Option<String> {
 }
 
 /// Why the evidence does not support a status, and what to do about it.
-struct Lack {
-    what: String,
+pub(super) struct Lack {
+    pub what: String,
     help: String,
 }
 
-fn lack_of_support(project: &Project, finding: &Finding, tests: &[CheckedTest]) -> Option<Lack> {
+pub(super) fn lack_of_support(
+    project: &Project,
+    finding: &Finding,
+    tests: &[CheckedTest],
+) -> Option<Lack> {
     let lack = |what: &str, help: &str| Some(Lack { what: what.to_owned(), help: help.to_owned() });
     let status = finding.spec.status.value;
     if status == Status::Retracted
@@ -208,6 +220,10 @@ fn lack_of_support(project: &Project, finding: &Finding, tests: &[CheckedTest]) 
         if let Some(flaw) = cited.runs.iter().find_map(|scoring| why_no_evidence(project, scoring))
         {
             return lack(&flaw, "test a current run of real rows, or mark it `preliminary`");
+        }
+        if cited.figure.pooling.repeats.is_some() {
+            let help = "test a figure that counts each row once, such as one on a series";
+            return lack("a test's figure counts rows that its runs repeat", help);
         }
         if let Some(shortfall) = too_few_rows(&project.config.policy, &cited.figure) {
             return lack(&shortfall, "collect more rows, or mark it `preliminary`");

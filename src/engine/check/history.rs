@@ -2,14 +2,21 @@
 //!
 //! Hashes show that files match the index. This catches someone who rewrote the index as well.
 
+mod changes;
+mod definition;
 mod findings;
+mod revision;
+mod weakening;
 
+pub use changes::Change;
+
+use super::{CheckedDocument, CheckedFinding, Context};
 use crate::engine::archive::Index;
 use crate::engine::archive::layout::{NOTICE, PUBLISHED, SIGNATURE, TAG_MANIFEST};
 use crate::engine::diagnostic::{Code, Problem, Result, counted};
-use crate::engine::document::Document;
 use crate::engine::files::Root;
 use crate::engine::project::Project;
+use revision::{Earlier, config_table};
 
 /// The project as it was at an earlier revision.
 #[derive(Debug, Clone)]
@@ -18,35 +25,61 @@ pub struct Base {
     pub root: Root,
 }
 
-impl Base {
-    /// A file that did not exist then is empty.
-    fn text(&self, path: &str) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.root.read(path)?.unwrap_or_default()).into_owned())
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct History {
     pub problems: Vec<Problem>,
     /// What was compared, and the lawful changes that a reviewer should still see.
     pub notes: Vec<String>,
+    pub changes: Vec<Change>,
 }
 
 /// Compares the project with its earlier self. Fails if that revision cannot be read.
-pub fn compare(project: &Project, revision: &Base, documents: &[Document]) -> Result<History> {
-    let base = &revision.name;
-    let index = Index::parse(&revision.root.read(Index::path())?.unwrap_or_default());
-    let mut history = History::default();
-    for (name, hash) in &index.hashes {
+pub(super) fn compare(
+    context: &Context<'_>,
+    revision: &Base,
+    documents: &[CheckedDocument],
+    quotes: &[CheckedDocument],
+    findings: &[CheckedFinding],
+) -> Result<History> {
+    let project = context.project;
+    let earlier = Earlier::read(revision)?;
+    let config = config_table(&project.root)?.unwrap_or_default();
+    let runs = counted(earlier.index.hashes.len(), "run");
+    let old_findings = counted(earlier.findings().count(), "finding");
+    let mut history = History {
+        notes: vec![format!(
+            "compared with {}, which has {runs} and {old_findings}",
+            revision.name
+        )],
+        changes: changes::of_runs(project, &earlier),
+        problems: Vec::new(),
+    };
+    for (name, hash) in &earlier.index.hashes {
         history.compare_run(project, revision, name, hash)?;
     }
-    let findings = findings::compare(project, revision, documents, &mut history)?;
-    let (runs, findings) = (counted(index.hashes.len(), "run"), counted(findings, "finding"));
-    history.notes.insert(0, format!("compared with {base}, which has {runs} and {findings}"));
+    findings::compare(project, &config, &earlier, findings, &mut history);
+    weakening::compare(project, &config, &earlier, documents, &mut history);
+    let claims = documents.iter().chain(quotes).flat_map(|document| &document.claims);
+    let tests = findings.iter().flat_map(|finding| &finding.tests);
+    let cited = claims.map(|it| (&it.cited, it.part)).chain(tests.map(|it| (&it.cited, it.part)));
+    let cited = cited.filter_map(|(cited, part)| Some((&**cited.as_ref()?, part)));
+    match &earlier.project {
+        Ok(old) => history.changes.extend(changes::of_numbers(context.evidence, old, cited)),
+        Err(problem) => history.notes.push(format!(
+            "the numbers at {} cannot be worked out: {}",
+            revision.name, problem.message
+        )),
+    }
     Ok(history)
 }
 
 impl History {
+    /// A change that is among the notes too.
+    fn note(&mut self, change: Change) {
+        self.notes.push(change.to_string());
+        self.changes.push(change);
+    }
+
     fn compare_run(
         &mut self,
         project: &Project,
@@ -89,10 +122,7 @@ impl History {
         if let Some(notice) = notice
             && !revision.root.exists(format!("{folder}/{NOTICE}"))
         {
-            self.notes.push(format!(
-                "the run `{name}` has been withdrawn since {base}: {}",
-                notice.reason
-            ));
+            self.note(Change::RunWithdrawn { run: name.to_owned(), reason: notice.reason.clone() });
         }
         Ok(())
     }

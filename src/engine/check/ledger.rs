@@ -5,6 +5,7 @@ use crate::engine::archive::RunStatus;
 use crate::engine::diagnostic::counted;
 use crate::engine::figure::Part;
 use crate::engine::gate::Verdict;
+use crate::engine::project::Project;
 use crate::engine::view::Edition;
 use crate::engine::view::block::{Block, Grid, Piece, Row};
 
@@ -15,23 +16,30 @@ pub(super) struct Ledger<'a> {
     findings: &'a [CheckedFinding],
     /// Whether all that it rests on could be worked out, without which it must not be written.
     pub is_known: bool,
+    /// Whether the project has several versions of its rules, so that each finding names its own.
+    names_versions: bool,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn of(findings: &'a [CheckedFinding], runs: &[RunStatus]) -> Ledger<'a> {
+    pub fn of(findings: &'a [CheckedFinding], runs: &[RunStatus], project: &Project) -> Ledger<'a> {
         let mut tests = findings.iter().flat_map(|finding| &finding.tests);
         let is_known = runs.iter().all(|run| run.ok)
             && tests.all(|test| test.cited.is_some() || test.verdict == Verdict::Pending);
-        Ledger { findings, is_known }
+        Ledger { findings, is_known, names_versions: project.methodologies.all().len() > 1 }
     }
 
     pub fn block(&self, edition: Edition) -> Block {
         let width = if self.findings.iter().any(CheckedFinding::shows_strength) { 4 } else { 3 };
         let row = |checked: &CheckedFinding| {
+            let mut evidence = checked.evidence_in(edition);
+            if self.names_versions && edition >= Edition::V0_2Alpha2 && !checked.versions.is_empty()
+            {
+                evidence += &format!(", under {}", checked.versions.join(" and "));
+            }
             let cells = [
                 &checked.finding.title,
                 checked.finding.spec.status.name(),
-                &checked.evidence_in(edition),
+                &evidence,
                 &checked.strength.to_string(),
             ];
             Row::of(cells.into_iter().take(width))

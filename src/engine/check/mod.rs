@@ -12,10 +12,12 @@ mod findings;
 mod footers;
 mod gates;
 mod history;
+mod later_versions;
 mod ledger;
 mod model;
 mod order;
 mod problems;
+mod references;
 mod report;
 pub mod update;
 mod verdicts;
@@ -24,17 +26,16 @@ mod views;
 use std::sync::Arc;
 
 pub use cited::Cited;
-pub use history::Base;
+pub use history::{Base, Change};
 pub use model::{Checked, CheckedBlock, CheckedClaim, CheckedDocument, CheckedFinding};
 pub use report::Report;
 pub use verdicts::CheckedTest;
 
-use crate::engine::diagnostic::{Result, Severity};
-use crate::engine::project::{Evidence, Groupings, Plan, Project};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity};
+use crate::engine::project::{DRAFT_SUFFIX, Evidence, Groupings, Plan, Project};
 use alternatives::Alternatives;
 use cited::{Addresses, Citations};
 use documents::ParsedDocuments;
-use history::History;
 use problems::Problems;
 
 #[derive(Debug, Clone, Default)]
@@ -43,7 +44,7 @@ pub struct Options {
     pub strict: bool,
     /// Also reads id-like fields, so that the figures' notes can suggest a unit.
     pub suggest_units: bool,
-    /// Leaves out the second pass that looks for other readings of wrong numbers.
+    /// Leaves out the further passes, for other readings of wrong numbers and for later versions.
     pub skip_alternatives: bool,
     /// Whatever was published at this revision must still stand.
     pub base: Option<Base>,
@@ -51,20 +52,46 @@ pub struct Options {
 
 /// Finds every problem in one pass. `Err` means that the check could not run.
 pub fn check(project: &Arc<Project>, options: &Options) -> Result<Checked> {
+    let (read, plan) = read(project, options)?;
+    judge(read, plan.load(), options)
+}
+
+/// Checks two variants of one project, with one pass over the rows that they need.
+pub fn check_both(sides: [Arc<Project>; 2], options: &Options) -> Result<[Checked; 2]> {
+    let ((first, plan), (second, other)) = (read(&sides[0], options)?, read(&sides[1], options)?);
+    let [before, after] = plan.load_with(other);
+    Ok([judge(first, before, options)?, judge(second, after, options)?])
+}
+
+/// All that is known before any row is read.
+struct Read {
+    documents: ParsedDocuments,
+    addresses: Addresses,
+    problems: Problems,
+    notes: Vec<String>,
+}
+
+/// Reads the documents, and plans for the rows behind every address, view and gate.
+fn read(project: &Arc<Project>, options: &Options) -> Result<(Read, Plan)> {
     let mut problems = Problems::default();
     let list = project.documents()?;
     problems.extend(list.left_out(&project.root, &project.config)?);
-    problems.extend(list.problems.into_iter().chain(project.methodologies.problems()));
+    problems.extend(list.problems);
+    let notes = check_versions(project, &mut problems);
     let mut documents = ParsedDocuments::of(list.sources);
-    let history = match &options.base {
-        Some(base) => history::compare(project, base, &documents.listed)?,
-        None => History::default(),
-    };
-    problems.extend(history.problems);
     documents.add_quoted(project, &mut problems)?;
-
     let addresses = cited::addresses(project, &documents);
-    let evidence = load(project, &addresses, options);
+    let mut plan = plan(project, &addresses);
+    if options.suggest_units {
+        plan.suggest_units();
+    }
+    plan.look_for_reversals(plan.groupings());
+    Ok((Read { documents, addresses, problems, notes }, plan))
+}
+
+fn judge(read: Read, evidence: Evidence, options: &Options) -> Result<Checked> {
+    let Read { documents, addresses, mut problems, mut notes } = read;
+    let project = &evidence.project.clone();
     let verification = project.store.verify();
     let citations = Citations::resolve(&evidence, addresses);
     let mut alternatives = Alternatives::default();
@@ -80,15 +107,24 @@ pub fn check(project: &Arc<Project>, options: &Options) -> Result<Checked> {
     };
     let findings = findings::check(&context, &documents.listed, &mut problems);
     let views = views::compute(&context, &mut problems);
-    let gates = gates::check(&context, &mut problems);
-    let ledger = ledger::Ledger::of(&findings, &verification.runs);
+    let ledger = ledger::Ledger::of(&findings, &verification.runs, project);
     let (documents, quotes) = documents.check(&context, &ledger, &mut problems);
     configured::check(&context, &findings, &mut problems);
     citations.report_similar_keys(&context, &mut problems);
     absent::check(&context, &mut problems);
-    let mut notes = history.notes;
-    let all_documents = documents.iter().chain(&quotes);
-    notes.extend(comparisons::check(&context, all_documents, &findings, &mut problems));
+    let mut changes = None;
+    if let Some(base) = &options.base {
+        let history = history::compare(&context, base, &documents, &quotes, &findings)?;
+        problems.extend(history.problems);
+        notes.extend(history.notes);
+        changes = Some(history.changes);
+    }
+    if !options.skip_alternatives {
+        notes.extend(later_versions::notes(project, &findings));
+    }
+    let references = references::all(&context, documents.iter().chain(&quotes), &findings);
+    let gates = gates::check(&context, &references, &mut problems);
+    notes.extend(comparisons::check(&references, &mut problems));
     let figures = citations.into_figures();
     footers::check(&evidence, &figures, &mut problems);
 
@@ -108,17 +144,22 @@ pub fn check(project: &Arc<Project>, options: &Options) -> Result<Checked> {
         figures,
         problems,
         notes,
+        changes,
     })
 }
 
-/// Reads the rows behind every address, view and gate.
-fn load(project: &Arc<Project>, addresses: &Addresses, options: &Options) -> Evidence {
-    let mut plan = plan(project, addresses);
-    if options.suggest_units {
-        plan.suggest_units();
-    }
-    plan.look_for_reversals(plan.groupings());
-    plan.load()
+/// Rules stay free for as long as they are only read in a draft, so an edit to them is then a note.
+fn check_versions(project: &Project, problems: &mut Problems) -> Vec<String> {
+    let mut versions = project.drafts().filter_map(|run| run.record.methodology.as_ref());
+    let has_edited_rules = versions.any(|version| version.ends_with(DRAFT_SUFFIX));
+    let is_excused = |it: &Problem| has_edited_rules && it.code == Code::MethodologyChanged;
+    let (edits, others): (Vec<_>, Vec<_>) =
+        project.methodologies.problems().into_iter().partition(is_excused);
+    problems.extend(others);
+    let note = |edit: &Problem| {
+        format!("{}; before publishing, {}", edit.message, edit.help.as_deref().unwrap_or_default())
+    };
+    edits.iter().map(note).collect()
 }
 
 /// Everything that a check reads.

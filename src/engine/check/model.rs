@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::{CheckedTest, Cited};
+use super::{Change, CheckedTest, Cited};
 use crate::engine::archive::RunStatus;
 use crate::engine::diagnostic::{Problem, Source};
 use crate::engine::document::{Claim, Document, Edit, Finding, UncheckedNumber, ViewBlock};
@@ -29,6 +30,8 @@ pub struct Checked {
     pub problems: Vec<Problem>,
     /// What a reviewer should see though nothing is wrong.
     pub notes: Vec<String>,
+    /// What differs from the revision that it was compared with, if there was one.
+    pub changes: Option<Vec<Change>>,
 }
 
 impl Checked {
@@ -38,6 +41,17 @@ impl Checked {
 
     pub fn is_ok(&self) -> bool {
         !self.problems.iter().any(Problem::is_error)
+    }
+
+    /// Whether any of its rows are working files, and not sealed.
+    pub fn is_draft(&self) -> bool {
+        self.project().drafts().next().is_some()
+    }
+
+    /// The notes, less those that repeat a change.
+    pub fn notes_beside_changes(&self) -> impl Iterator<Item = &String> {
+        let changes: HashSet<_> = self.changes.iter().flatten().map(Change::to_string).collect();
+        self.notes.iter().filter(move |note| !changes.contains(*note))
     }
 
     pub fn documents_and_quotes(&self) -> impl Iterator<Item = &CheckedDocument> {
@@ -96,6 +110,8 @@ pub struct CheckedFinding {
     pub tests: Vec<CheckedTest>,
     /// The runs that its tests, claims and views rest on.
     pub runs: Vec<Scoring>,
+    /// The versions of the rules that its tests were put under.
+    pub versions: Vec<String>,
     /// The weakest link among them, from 0 to 1.
     pub strength: f64,
     /// Whether the evidence supports its status.

@@ -1,7 +1,9 @@
 //! Sentences that set two claims against each other in words, as "fewer, 4% against 15%" does.
 
-use super::CheckedClaim;
+use super::{CheckedClaim, Cited};
+use crate::engine::document::groups_named;
 use crate::engine::figure::Part;
+use crate::engine::view::BY_RANK;
 
 /// No claim is compared with more than this many before it in its sentence.
 const MOST_NEIGHBOURS: usize = 8;
@@ -31,4 +33,31 @@ fn reversed_word<'a>(one: &'a CheckedClaim, other: &CheckedClaim) -> Option<&'a 
         return None;
     }
     one.claim.written.as_ref()?.reversed_against(ours, other.claim.written.as_ref()?, theirs)
+}
+
+/// For each claim, the old leader that it names, if another claim in its sentence is about that
+/// group. With the new name, the sentence would give one group's number to another.
+pub(super) fn cited_leaders(text: &str, claims: &[CheckedClaim]) -> Vec<Option<String>> {
+    let cited_leader = |(at, checked): (usize, &CheckedClaim)| {
+        let lead = checked.cited.as_ref()?.figure.lead.as_ref()?;
+        let named = groups_named(&checked.claim.text, &lead.groups)?;
+        let near =
+            claims.iter().take(at + MOST_NEIGHBOURS).skip(at.saturating_sub(MOST_NEIGHBOURS));
+        let in_sentence = near.filter(|other| share_sentence(text, checked, other));
+        let figures = in_sentence.filter_map(|other| other.cited.as_ref());
+        let mut keys = figures.filter(|it| !is_by_rank(it)).flat_map(|it| it.figure.group.values());
+        keys.find(|key| named.iter().any(|name| name.split(", ").any(|it| it == *key))).cloned()
+    };
+    claims.iter().enumerate().map(cited_leader).collect()
+}
+
+fn is_by_rank(cited: &Cited) -> bool {
+    cited.address.filters.contains_key(BY_RANK)
+}
+
+fn share_sentence(text: &str, one: &CheckedClaim, other: &CheckedClaim) -> bool {
+    let (one, other) = (&one.claim.span, &other.claim.span);
+    let between = text.get(one.end.min(other.end)..one.start.max(other.start)).unwrap_or_default();
+    let between = between.replace('\r', "");
+    ![". ", ".\n", "\n\n", "\n|", "\n- "].iter().any(|end| between.contains(end))
 }

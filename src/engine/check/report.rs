@@ -2,16 +2,20 @@
 
 use serde::Serialize;
 
-use super::{Checked, CheckedBlock};
+use super::{Change, Checked, CheckedBlock};
 use crate::engine::archive::RunStatus;
 use crate::engine::diagnostic::{Problem, counted};
 use crate::engine::document::UncheckedReason;
 use crate::engine::gate::GateOutcome;
 use crate::engine::number::grouped;
+use crate::engine::view::DRAFT_MARK;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
     pub ok: bool,
+    pub draft: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<&'a [Change]>,
     pub runs: &'a [RunStatus],
     pub claims: Vec<ClaimReport<'a>>,
     pub findings: Vec<FindingReport<'a>>,
@@ -36,6 +40,7 @@ pub struct FindingReport<'a> {
     pub status: &'a str,
     pub ok: bool,
     pub strength: f64,
+    pub methodologies: &'a [String],
     pub file: &'a str,
     pub line: usize,
 }
@@ -81,11 +86,14 @@ impl Checked {
             status: checked.finding.spec.status.name(),
             ok: checked.ok,
             strength: checked.strength,
+            methodologies: &checked.versions,
             file: &checked.file,
             line: checked.line,
         });
         Report {
             ok: self.is_ok(),
+            draft: self.is_draft(),
+            changes: self.changes.as_deref(),
             runs: &self.runs,
             claims: claims.collect(),
             findings: findings.collect(),
@@ -105,6 +113,9 @@ impl Checked {
         } else {
             format!("failed with {}", counted(errors, "error"))
         };
+        if self.is_draft() {
+            verdict += DRAFT_MARK;
+        }
         if warnings > 0 {
             verdict += &format!(" ({})", counted(warnings, "warning"));
         }

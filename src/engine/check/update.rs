@@ -2,9 +2,14 @@
 
 use serde::Serialize;
 
-use super::{Checked, CheckedBlock, CheckedDocument};
-use crate::engine::diagnostic::{Code, Problem, Source, Span};
+use super::{Checked, CheckedBlock, CheckedDocument, Options, check};
+use crate::engine::diagnostic::{Code, Problem, Result, Source, Span, conflict_sides};
 use crate::engine::document::{Claim, Document, Edit};
+use crate::engine::files::{Memory, Root};
+use crate::engine::project::Project;
+
+/// The ledger repeats the findings' headings, so a claim in a heading takes a second pass.
+pub const MOST_PASSES: usize = 2;
 
 /// One document before and after.
 pub struct Revision {
@@ -77,6 +82,42 @@ impl Revision {
         matches!(problem.code, Code::WrongNumber | Code::StaleView | Code::UndefinedFigure)
             && problem.place.as_ref().is_some_and(is_here)
     }
+}
+
+/// The documents with a merge conflict whose two sides are the same once each is brought up to
+/// date, and that text.
+pub fn merged(project: &Project) -> Result<Vec<(Source, String)>> {
+    let with_sides = |source: Source| Some((conflict_sides(source.text())?, source));
+    let conflicts: Vec<_> =
+        project.documents()?.sources.into_iter().filter_map(with_sides).collect();
+    if conflicts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let settled = |side: usize| {
+        let mut texts = Memory::new();
+        for (sides, source) in &conflicts {
+            texts.insert(source.name().unwrap_or_default(), sides[side].as_str());
+        }
+        for _ in 0..MOST_PASSES {
+            for revision in
+                check(&project.with_documents(texts.clone()), &Options::default())?.revisions()
+            {
+                texts.insert(revision.path(), revision.after.text());
+            }
+        }
+        Ok::<_, Problem>(Root::new(texts))
+    };
+    let (ours, theirs) = (settled(0)?, settled(1)?);
+    let mut merged = Vec::new();
+    for (_, source) in conflicts {
+        let path = source.name().unwrap_or_default();
+        if let Some((ours, theirs)) = ours.source(path)?.zip(theirs.source(path)?)
+            && ours.text() == theirs.text()
+        {
+            merged.push((source, ours.text().to_owned()));
+        }
+    }
+    Ok(merged)
 }
 
 fn revise(document: &CheckedDocument) -> Option<Revision> {

@@ -84,13 +84,6 @@ impl Source {
     }
 }
 
-/// Whether git wrote this line to mark a merge conflict.
-pub fn is_conflict_marker(line: &str) -> bool {
-    let marks = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-    let rest = marks.iter().find_map(|mark| line.trim_end().strip_prefix(mark));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

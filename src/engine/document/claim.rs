@@ -2,9 +2,10 @@
 
 use super::plain::Plain;
 use super::written::{Review, Setting};
-use super::{Dialect, Document, Written};
+use super::{Dialect, Document, Written, standing};
 use crate::engine::diagnostic::{Problem, Span};
-use crate::engine::figure::{Alternative, Figure, Part};
+use crate::engine::figure::{Address, Alternative, Figure, Part};
+use crate::engine::view::BEST;
 
 #[derive(Debug, Clone)]
 pub struct Claim {
@@ -22,8 +23,18 @@ pub struct Claim {
     /// The text of the extent.
     plain: Plain,
     dialect: &'static Dialect,
+    /// It is there if the address may be about a rank or a leader, which only the figure can tell.
+    pub(super) standing: Option<Standing>,
     /// For a link whose text is also its reference's label, the edit that writes the label out.
     pub(super) keep_label: Option<Edit>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Standing {
+    /// The link's text alone.
+    plain: Plain,
+    /// Why the text is no number, should the figure be a number after all.
+    unreadable: Option<Problem>,
 }
 
 /// Where a claim is in a document.
@@ -46,12 +57,17 @@ impl Claim {
         let (plain, Place { span, link, room }) = (&document.plain, place);
         let heading = plain.column_heading(link.start);
         let setting = Setting { text: plain.text(), link: link.clone(), room, heading };
-        let (written, whole, problem) = match Written::in_setting(&setting) {
+        let (written, whole, mut problem) = match Written::in_setting(&setting) {
             Ok((written, whole)) => (Some(written), whole, None),
             Err(problem) => (None, link.clone(), Some(problem.at(&document.source, span.clone()))),
         };
         let extent = plain.source_of_text(&whole).unwrap_or(span.clone());
+        let may_be_standing = Address::parse(address)
+            .is_ok_and(|it| it.part == Part::Rank || it.metric.as_deref() == Some(BEST));
+        let standing = may_be_standing
+            .then(|| Standing { plain: plain.slice(link.clone()), unreadable: problem.take() });
         let claim = Claim {
+            standing,
             text_span: plain.source_of_text(&link).unwrap_or(span.clone()),
             extent: extent.start.min(span.start)..extent.end.max(span.end),
             span,
@@ -78,14 +94,23 @@ impl Claim {
         part: Part,
         alternatives: &[Alternative],
     ) -> Option<Review> {
-        let mut review = self.written.as_ref()?.review(figure, part, alternatives);
+        let of_standing = self.standing.as_ref().and_then(|Standing { plain, .. }| {
+            Some((standing::review(plain.text(), figure, part)?, plain))
+        });
+        let (mut review, plain) = match (of_standing, &self.written) {
+            (Some(found), _) => found,
+            (None, Some(written)) => (written.review(figure, part, alternatives), &self.plain),
+            (None, None) => {
+                let problem = self.standing.as_ref()?.unreadable.clone()?;
+                return Some(Review { problem: Some(problem), edits: Vec::new() });
+            }
+        };
         let Some(notation) = self.dialect.notation else {
             return Some(Review { edits: Vec::new(), ..review });
         };
         // A blank claim is filled with names from the methodology, which may hold anything.
-        let in_source = |edit: Edit| {
-            self.plain.source_edits(Edit { text: notation.escape(&edit.text), ..edit })
-        };
+        let in_source =
+            |edit: Edit| plain.source_edits(Edit { text: notation.escape(&edit.text), ..edit });
         review.edits = review.edits.into_iter().flat_map(in_source).collect();
         if !review.edits.is_empty() {
             review.edits.extend(self.keep_label.clone());

@@ -2,10 +2,12 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::engine::diagnostic::{Code, Located, OneOrMany, Problem, Span};
 use crate::engine::gate::Test;
+use crate::engine::value::is_day;
 
 /// A heading, its `recount:finding` comment, and the text up to the next heading of its level.
 #[derive(Debug, Clone)]
@@ -28,6 +30,10 @@ pub struct FindingSpec {
     pub status: Located<Status>,
     #[serde(default)]
     pub tests: Vec<Test>,
+    /// The day on which it got this status, as "2026-03-01", for the feed.
+    #[serde(default, deserialize_with = "read_day")]
+    #[schemars(with = "Option<String>")]
+    pub date: Option<String>,
     /// Why the finding was retracted.
     pub reason: Option<String>,
     /// The result that would prove the finding wrong, in words.
@@ -42,6 +48,18 @@ pub struct FindingSpec {
     /// For a run, how well it matches what the finding is about: 0 to 3, the default.
     #[serde(default)]
     pub congruence: IndexMap<String, Located<u8>>,
+}
+
+/// TOML lets a date be written with or without quotes.
+fn read_day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text = match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    match is_day(&text) {
+        true => Ok(Some(text)),
+        false => Err(D::Error::custom("write the date as YYYY-MM-DD")),
+    }
 }
 
 impl FindingSpec {

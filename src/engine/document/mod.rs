@@ -10,6 +10,7 @@ mod model;
 mod plain;
 mod prose;
 mod quote;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod unchecked;
@@ -22,5 +23,6 @@ pub use finding::{Finding, FindingSpec, Status};
 pub use kind::TextKind;
 pub use model::{Document, LocalLink, ViewBlock};
 pub use plain::with_line_feeds;
+pub use standing::groups_named;
 pub use unchecked::{UncheckedNumber, UncheckedReason};
 pub use written::{Review, Written, check_shown};

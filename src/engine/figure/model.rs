@@ -88,6 +88,16 @@ pub struct Lead {
     pub groups: Vec<String>,
 }
 
+impl Lead {
+    /// `a`, or `a, b and c`.
+    pub fn names(&self) -> Option<String> {
+        Some(match self.leaders.split_last()? {
+            (only, []) => only.clone(),
+            (last, others) => format!("{} and {last}", others.join(", ")),
+        })
+    }
+}
+
 impl std::ops::Deref for Figure {
     type Target = Estimate;
 

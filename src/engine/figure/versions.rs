@@ -28,8 +28,13 @@ fn mixes_versions<'a>(versions: impl IntoIterator<Item = &'a str>) -> Problem {
 
 impl Dataset {
     /// The names of its versions, if it has several.
-    pub fn version_names(&self) -> impl Iterator<Item = &str> {
+    fn version_names(&self) -> impl Iterator<Item = &str> {
         self.versions.iter().filter_map(|dataset| dataset.version.as_deref())
+    }
+
+    /// For what would blend all the rows into one picture.
+    pub fn require_one_version(&self) -> Result<()> {
+        if self.versions.is_empty() { Ok(()) } else { Err(mixes_versions(self.version_names())) }
     }
 
     /// The rows under the one version that has any of the selected rows.
@@ -43,7 +48,11 @@ impl Dataset {
         }
         let metric = self.metric(metric, None)?;
         let own = metric.for_rows(&self.rows_for(&metric, selection)?)?;
-        Ok(self.versions.iter().find(|dataset| dataset.version == own.version).unwrap_or(self))
+        Ok(own.version.as_ref().and_then(|version| self.under_version(version)).unwrap_or(self))
+    }
+
+    pub fn under_version(&self, version: &str) -> Option<&Dataset> {
+        self.versions.iter().find(|dataset| dataset.version.as_deref() == Some(version))
     }
 
     pub(super) fn metric_in_each_version(

@@ -1,5 +1,6 @@
 //! The seam between the engine and wherever a project is kept.
 
+mod layered;
 mod memory;
 mod root;
 mod system;

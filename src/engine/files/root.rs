@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::layered::Layered;
 use super::{FileKind, FileSystem, Stat};
 use crate::engine::diagnostic::{Code, Problem, Result, Source};
 
@@ -18,6 +19,11 @@ pub struct Root(Arc<dyn FileSystem>);
 impl Root {
     pub fn new(files: impl FileSystem + 'static) -> Root {
         Root(Arc::new(files))
+    }
+
+    /// The same project, with these files in place of its own or beside them.
+    pub fn under(&self, files: impl FileSystem + 'static) -> Root {
+        Root::new(Layered { upper: Arc::new(files), lower: self.0.clone() })
     }
 
     /// Says what is at a path, if anything is. A path that leads out of the root or into `.git`,

@@ -24,7 +24,7 @@ impl<'a> Unsealed<'a> {
 }
 
 /// What the user says about a file, which overrules what would be detected.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Hints {
     pub input: Option<InputFormat>,
     pub delimiter: Option<char>,

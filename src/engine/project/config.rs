@@ -115,7 +115,7 @@ pub struct Policy {
 }
 
 /// What a result-like number outside any claim is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Unbound {
     Allow,
@@ -159,6 +159,17 @@ impl Config {
     /// Whether a series, a view or a named figure has this name, which a run then cannot have.
     pub fn has_name(&self, name: &str) -> bool {
         name == LEDGER || self.uses_of(name) > 0
+    }
+
+    pub fn series_named(&self, name: &str) -> Result<&Located<SeriesRule>> {
+        self.series.get(name).ok_or_else(|| {
+            let help = if self.series.is_empty() {
+                format!("add `[series.{name}]` to {CONFIG_FILE}, with `source = \"results\"`")
+            } else {
+                did_you_mean(name, "series", self.series.keys())
+            };
+            Problem::cannot_run(format!("there is no series `{name}`")).help(help)
+        })
     }
 
     fn uses_of(&self, name: &str) -> usize {

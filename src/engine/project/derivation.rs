@@ -27,6 +27,7 @@ pub struct RunUsed {
     pub scoring: Scoring,
     pub hash: String,
     pub illustrative: bool,
+    pub draft: bool,
     pub superseded_by: Option<String>,
 }
 
@@ -37,6 +38,7 @@ impl RunUsed {
         let facts = [
             Some(self.scoring.run.clone()),
             self.scoring.methodology.as_ref().map(|version| format!("{scored} {version}")),
+            self.draft.then(|| "draft".to_owned()),
             self.illustrative.then(|| "illustrative".to_owned()),
             self.superseded_by.as_ref().map(|successor| format!("superseded by {successor}")),
         ];
@@ -49,8 +51,7 @@ impl Evidence {
     pub fn derivation(&self, address: &Address, most_rows: usize) -> Result<Derivation> {
         let query = self.project.query(address)?;
         let runs = self
-            .project
-            .runs_of(&query)?
+            .runs_behind(&query, &self.figure(address)?)?
             .into_iter()
             .map(|scoring| self.run_used(scoring))
             .collect::<Result<_>>()?;
@@ -64,9 +65,9 @@ impl Evidence {
         };
         match &query {
             Query::Rows(query) => {
-                let (_, metric) = self.metric(query, &query.subject)?;
+                let (_, metric) = self.scored_metric(query, &query.subject)?;
                 let trace = |arm| {
-                    self.metric(query, arm).and_then(|(dataset, metric)| {
+                    self.scored_metric(query, arm).and_then(|(dataset, metric)| {
                         dataset.trace(&metric, &arm.selection, most_rows)
                     })
                 };
@@ -101,6 +102,7 @@ impl Evidence {
         Ok(RunUsed {
             hash: run.hash().to_owned(),
             illustrative: run.record.illustrative,
+            draft: run.draft_of.is_some(),
             superseded_by: run.superseded_by.as_ref().map(|successor| successor.run.clone()),
             scoring,
         })

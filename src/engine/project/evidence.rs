@@ -12,13 +12,19 @@ use crate::engine::expr::{Formula, Operands};
 use crate::engine::figure::{Address, Dataset, Figure, Metric, Part, Pooling, Selection};
 use crate::engine::methodology::parse_display;
 use crate::engine::stats::{Estimate, FigureNote, NoInterval, Undefined};
+use crate::engine::table::Taken;
 use crate::engine::view::{self, Edition, View};
+
+/// The rows of each run, and of each pool of runs.
+pub(super) type Datasets = Arc<HashMap<Vec<Scoring>, Result<Dataset>>>;
 
 pub struct Evidence {
     pub project: Arc<Project>,
-    datasets: HashMap<Vec<Scoring>, Result<Dataset>>,
+    datasets: Datasets,
     views: IndexMap<String, Result<Arc<View>>>,
     named: HashMap<String, Result<Figure>>,
+    /// The groups that each run gives to a series with `latest`. A run that gives none is absent.
+    taken: HashMap<Scoring, Taken>,
 }
 
 fn unplanned() -> Problem {
@@ -29,12 +35,21 @@ impl Evidence {
     /// `figures` come after those that they are worked out from.
     pub(super) fn new(
         project: Arc<Project>,
-        datasets: HashMap<Vec<Scoring>, Result<Dataset>>,
+        datasets: Datasets,
         views: IndexSet<String>,
         figures: IndexSet<String>,
     ) -> Evidence {
-        let mut evidence =
-            Evidence { project, datasets, views: IndexMap::new(), named: HashMap::default() };
+        let mut taken = HashMap::default();
+        for (runs, dataset) in datasets.iter() {
+            let facts = dataset.iter().flat_map(|dataset| &dataset.runs);
+            let parts: HashMap<_, _> =
+                facts.filter_map(|it| Some((&it.name, it.taken.as_ref()?))).collect();
+            taken.extend(
+                runs.iter().filter_map(|it| Some((it.clone(), (*parts.get(&it.run)?).clone()))),
+            );
+        }
+        let (views_so_far, named) = Default::default();
+        let mut evidence = Evidence { project, datasets, views: views_so_far, named, taken };
         let computed: Vec<_> = Vec::from_iter(views)
             .into_par_iter()
             .map(|name| (name.clone(), evidence.compute_view(&name, Edition::NEWEST)))
@@ -49,6 +64,35 @@ impl Evidence {
 
     pub fn dataset(&self, runs: &[Scoring]) -> Result<&Dataset> {
         self.datasets.get(runs).ok_or_else(unplanned)?.as_ref().map_err(Problem::clone)
+    }
+
+    /// The groups that a run gives to its series, if `latest` picks them.
+    pub fn taken(&self, scoring: &Scoring) -> Option<&Taken> {
+        self.taken.get(scoring)
+    }
+
+    /// The runs whose rows a planned view shows.
+    pub fn runs_behind_view(&self, name: &str) -> Result<Vec<Scoring>> {
+        let mut runs = self.project.view_runs(name)?;
+        runs.retain(|scoring| self.takes_part(scoring));
+        Ok(runs)
+    }
+
+    /// The runs that a figure rests on. Of a pool, those are the ones that have any of its rows.
+    pub fn runs_behind(&self, query: &Query, figure: &Figure) -> Result<Vec<Scoring>> {
+        let mut runs = IndexSet::new();
+        for mut pool in self.project.pools_of(query)? {
+            let has_rows = |scoring: &Scoring| figure.pooling.runs.contains(&scoring.run);
+            if pool.iter().any(has_rows) {
+                pool.retain(has_rows);
+            }
+            runs.extend(pool.into_iter().filter(|it| self.takes_part(it)));
+        }
+        Ok(runs.into_iter().collect())
+    }
+
+    fn takes_part(&self, scoring: &Scoring) -> bool {
+        scoring.latest_of.is_none() || self.taken.contains_key(scoring)
     }
 
     pub fn view(&self, name: &str) -> Result<&Arc<View>> {
@@ -73,6 +117,12 @@ impl Evidence {
     /// An arm's dataset, and the metric as that dataset defines it.
     pub fn metric(&self, query: &RowQuery, arm: &QueryArm) -> Result<(&Dataset, Metric)> {
         let dataset = self.dataset(&arm.runs)?;
+        Ok((dataset, dataset.metric(&query.metric, None)?))
+    }
+
+    /// The same, under the one version that scores the arm's rows where its runs have several.
+    pub fn scored_metric(&self, query: &RowQuery, arm: &QueryArm) -> Result<(&Dataset, Metric)> {
+        let dataset = self.dataset(&arm.runs)?.version_with(&query.metric, &arm.selection)?;
         Ok((dataset, dataset.metric(&query.metric, None)?))
     }
 

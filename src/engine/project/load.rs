@@ -34,18 +34,14 @@ impl Project {
         let run = self.store.get(&record.name).ok();
         let mut aliases = self.series.of_run(record, &self.store);
         aliases.extend(self.store.corrected_by(record));
+        let place = self.store.place_of(record);
         RunFacts {
-            name: record.name.clone(),
             hash: run.map_or("", |run| run.hash()).to_owned(),
-            illustrative: record.illustrative,
             is_draft: run.is_some_and(|run| run.draft_of.is_some()),
-            date: Some(self.store.place_of(record).day().to_owned()),
-            kind: record.kind.clone(),
-            meta: record.meta.clone().into_iter().collect(),
+            date: Some(place.day().to_owned()),
+            place: place.name,
             aliases: aliases.into_iter().map(str::to_owned).collect(),
-            methodology: record.methodology.clone(),
-            is_rescored: false,
-            taken: None,
+            ..record.facts()
         }
     }
 }

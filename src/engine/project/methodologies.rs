@@ -11,6 +11,8 @@ use crate::engine::methodology::{Methodology, check_name, dependency_order};
 use crate::engine::value::natural_order;
 
 const FOLDER: &str = "methodology";
+/// It ends the name under which a draft reads a sealed version whose file was edited.
+pub const DRAFT_SUFFIX: &str = "-draft";
 
 #[derive(Debug)]
 pub struct Version {

@@ -8,6 +8,7 @@ mod config;
 mod derivation;
 mod document_list;
 mod documents;
+mod earlier;
 mod evidence;
 mod latest;
 mod left_out;
@@ -29,8 +30,9 @@ pub use config::{CONFIG_FILE, Config, LEDGER, NamedFigure, Policy, Unbound, read
 pub use derivation::Derivation;
 pub use document_list::{DocumentList, LEDGER_FILE, PASSED_OVER, first_wildcard};
 pub use documents::{Documents, has_target, link_target};
+pub use earlier::{Attempt, attempts};
 pub use evidence::Evidence;
-pub use methodologies::{Methodologies, Version};
+pub use methodologies::{DRAFT_SUFFIX, Methodologies, Version};
 pub use plan::{Groupings, Plan};
 pub use query::{Query, QueryArm, RowQuery, Scoring};
 pub use scoring::Reach;
@@ -38,7 +40,7 @@ pub use series::SeriesRule;
 
 use crate::engine::archive::{Run, Store, layout};
 use crate::engine::diagnostic::{Code, Result, Source};
-use crate::engine::files::Root;
+use crate::engine::files::{Memory, Root};
 use crate::engine::methodology::Rules;
 use crate::engine::table::Limits;
 use series::Memberships;
@@ -49,7 +51,8 @@ pub struct Project {
     pub store: Arc<Store>,
     pub methodologies: Arc<Methodologies>,
     pub series: Arc<Memberships>,
-    /// Asks "what if", by letting other rows and rules answer for `RUN` or `RUN@VERSION`.
+    /// Asks "what if", by letting other rows and rules answer for `RUN` or `RUN@VERSION`, or one
+    /// run for a series.
     pub stand_ins: BTreeMap<String, Scoring>,
     /// The rules of each scoring are put together once, since every address asks for them.
     rules: Mutex<HashMap<Scoring, Arc<Rules>>>,
@@ -92,8 +95,17 @@ impl Project {
 
     /// The same project, with other rows and rules standing in for some runs.
     pub fn supposing(&self, stand_ins: BTreeMap<String, Scoring>) -> Arc<Project> {
+        self.variant(self.root.clone(), stand_ins)
+    }
+
+    /// The same project, with other texts for some of its documents.
+    pub fn with_documents(&self, texts: Memory) -> Arc<Project> {
+        self.variant(self.root.under(texts), self.stand_ins.clone())
+    }
+
+    fn variant(&self, root: Root, stand_ins: BTreeMap<String, Scoring>) -> Arc<Project> {
         Arc::new(Project {
-            root: self.root.clone(),
+            root,
             config: self.config.clone(),
             store: self.store.clone(),
             methodologies: self.methodologies.clone(),

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
+use super::evidence::Datasets;
 use super::load::load_run;
 use super::{Evidence, Project, Query, Scoring, latest};
 use crate::engine::diagnostic::Result;
@@ -66,6 +67,11 @@ impl Plan {
             }
         }
         groupings
+    }
+
+    /// Every run that is planned so far, under each version that scores it.
+    pub fn scorings(&self) -> IndexSet<Scoring> {
+        self.needs.keys().flatten().map(Scoring::whole).collect()
     }
 
     /// Also reads these columns, and tries each comparison again within their values.
@@ -128,6 +134,26 @@ impl Plan {
 
     /// Reads the planned runs, hashing as it parses. A run that fails any hash gives no rows.
     pub fn load(self) -> Evidence {
+        Evidence::new(self.project.clone(), self.datasets(), self.views, self.figures)
+    }
+
+    /// Loads the plans for two variants of one project, and reads what both need only once.
+    pub fn load_with(mut self, other: Plan) -> [Evidence; 2] {
+        for (runs, all) in other.needs {
+            all.into_iter().for_each(|needs| self.runs(&runs, needs));
+        }
+        self.compared.extend(other.compared);
+        for (run, columns) in other.groupings {
+            self.groupings.entry(run).or_default().extend(columns);
+        }
+        let datasets = self.datasets();
+        [
+            Evidence::new(self.project, datasets.clone(), self.views, self.figures),
+            Evidence::new(other.project, datasets, other.views, other.figures),
+        ]
+    }
+
+    fn datasets(&self) -> Datasets {
         let groupings = self.shared_groupings();
         let load = |(scoring, needs): (Scoring, Vec<Needs>)| {
             let columns = groupings.get(&scoring.run).into_iter().flatten().map(|&it| it.clone());
@@ -146,7 +172,7 @@ impl Plan {
             let pooled = members.map(|members| Dataset::pool(&members));
             datasets.insert(runs.clone(), pooled);
         }
-        Evidence::new(self.project, datasets, self.views, self.figures)
+        Arc::new(datasets)
     }
 
     /// All that is asked of each run, by itself or in any pool.

@@ -132,28 +132,29 @@ impl Project {
         self.pool(&spec.run, spec.methodology.as_ref(), reach)
     }
 
-    /// Every run that a query rests on.
+    /// Every run that a query may draw rows from.
     pub fn runs_of(&self, query: &Query) -> Result<Vec<Scoring>> {
-        let runs: IndexSet<Scoring> = match query {
-            Query::Rows(rows) => rows.arms().flat_map(|arm| arm.runs.clone()).collect(),
-            Query::Cell { view, .. } => return self.view_runs(view),
+        let runs: IndexSet<Scoring> = self.pools_of(query)?.into_iter().flatten().collect();
+        Ok(runs.into_iter().collect())
+    }
+
+    /// The runs of each arm or input of a query.
+    pub(super) fn pools_of(&self, query: &Query) -> Result<Vec<Vec<Scoring>>> {
+        match query {
+            Query::Rows(rows) => Ok(rows.arms().map(|arm| arm.runs.clone()).collect()),
+            Query::Cell { view, .. } => Ok(vec![self.view_runs(view)?]),
             Query::Arithmetic { name } => {
-                let inputs = self
-                    .config
-                    .figure_order([name.as_str()])?
-                    .into_iter()
-                    .map(|name| &self.config.figures[name]);
-                let pools = inputs.filter_map(|figure| {
+                let inputs = self.config.figure_order([name.as_str()])?.into_iter();
+                let pools = inputs.map(|name| &self.config.figures[name]).filter_map(|figure| {
                     Some(self.pool(
                         figure.run.as_ref()?,
                         figure.methodology.as_ref(),
                         Reach::Newest,
                     ))
                 });
-                pools.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()
+                pools.collect()
             }
-        };
-        Ok(runs.into_iter().collect())
+        }
     }
 
     /// Whether the address leads to a run that is not published, as a hypothesis's may.

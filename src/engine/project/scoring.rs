@@ -23,7 +23,10 @@ impl Project {
         let Some(series) = self.config.series.get(&target.name) else {
             return Ok(vec![self.scoring_of_run(target)?]);
         };
-        let mut runs = self.current_runs(&target.name);
+        let mut runs = match self.stand_ins.get(&target.name) {
+            Some(stand_in) => vec![stand_in.run.as_str()],
+            None => self.current_runs(&target.name),
+        };
         if runs.is_empty() {
             let name = &target.name;
             let globs = listed(series.globs(name));
@@ -42,7 +45,10 @@ impl Project {
         };
         let takes_latest = reach == Reach::Newest && !series.latest.is_empty();
         let scoring = |run: &str| {
-            let run = Target { name: run.to_owned(), methodology: methodology.clone() };
+            // The series' own version is the one in force, for which another may stand in.
+            let is_replaced = target.methodology.is_none() && self.stand_ins.contains_key(run);
+            let methodology = methodology.clone().filter(|_| !is_replaced);
+            let run = Target { name: run.to_owned(), methodology };
             let latest_of = takes_latest.then(|| target.name.clone());
             Ok(Scoring { latest_of, ..self.scoring_of_run(&run)? })
         };

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Config;
-use crate::engine::archive::{Record, Reruns, Store};
+use crate::engine::archive::{Record, Reruns, Store, check_run_name};
 use crate::engine::diagnostic::{Code, Located, OneOrMany, Result};
 use crate::engine::figure::{RunChoice, Target};
 use crate::engine::methodology::Pattern;
@@ -16,8 +16,8 @@ use crate::engine::methodology::Pattern;
 pub struct SeriesRule {
     /// The file or folder of working results, for `publish --series` and `--draft`.
     pub source: Option<Located<String>>,
-    /// Flags that say how to read the source, such as ["--at", "results"].
-    pub read: Option<Located<Vec<String>>>,
+    /// The flags of `publish` that its files need, such as ["--attach", "config.json"].
+    pub flags: Option<Located<Vec<String>>>,
     /// Globs of its runs' names; NAME-* if absent.
     pub runs: Option<RunChoice>,
     /// For each value of these columns, the rows of its newest run. If absent, the newest run alone.
@@ -96,6 +96,20 @@ impl Memberships {
     /// Every run of a series, superseded and withdrawn ones too, oldest first.
     pub fn runs(&self, series: &str) -> &[String] {
         self.0.get(series).map_or(&[], |membership| &membership.runs)
+    }
+
+    /// The next number in the series' first glob, as `main-3` after `main-2`.
+    pub fn next_name(&self, series: &str, config: &Config, store: &Store) -> Option<String> {
+        let glob = config.series.get(series)?.globs(series).into_iter().next()?;
+        let (before, after) = glob.split_once('*')?;
+        let number_in = |run: &str| {
+            let digits = run.strip_prefix(before)?.strip_suffix(after)?;
+            let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
+            Some((digits.parse::<u32>().ok().filter(|_| is_number)?, digits.len()))
+        };
+        let (last, width) = store.names().filter_map(number_in).max().unwrap_or((0, 1));
+        let name = format!("{before}{:0width$}{after}", u64::from(last) + 1);
+        (check_run_name(&name).is_ok() && self.0.get(series)?.takes(&name)).then_some(name)
     }
 
     /// The series that a run is in, or would be in once it is published.

@@ -39,6 +39,7 @@ pub enum Undefined {
     NoStepHasInterval,
     FirstPeriod,
     NoStandardError,
+    RulesChanged,
     IsBaseline,
 }
 
@@ -69,6 +70,7 @@ impl fmt::Display for Undefined {
             NoStepHasInterval => "the difference has no interval at any step",
             FirstPeriod => "the first period has none before it",
             NoStandardError => "the change has no standard error",
+            RulesChanged => "the period before is scored under another methodology",
             IsBaseline => "this group is the baseline",
         })
     }

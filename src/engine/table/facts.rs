@@ -14,6 +14,8 @@ pub struct RunFacts {
     pub is_draft: bool,
     /// The day of its place in time, which for a correction is that of the corrected run.
     pub date: Option<String>,
+    /// The name of the run whose place in time it has.
+    pub place: String,
     pub kind: Option<String>,
     pub meta: IndexMap<String, String>,
     /// Its series and the runs that it corrects, since whatever names those means this run too.

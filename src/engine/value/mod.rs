@@ -1,5 +1,6 @@
 //! One value of a row, and how it reads as a number, a boolean or a key.
 
+mod day;
 mod key;
 mod path;
 mod spelling;
@@ -7,6 +8,7 @@ mod spelling;
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
+pub use day::is_day;
 pub use key::{natural_order, natural_order_of_lists, text_key};
 pub use path::{FieldPath, Step};
 pub use spelling::is_misspelling;

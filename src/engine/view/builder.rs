@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::plot::Plot;
-
+use super::source::source;
 use super::{Cell, Edition, Entry, Form, Number, Spec, Table, View, ViewNote, notes};
 use crate::engine::diagnostic::{Code, Located, Problem, Result};
 use crate::engine::expr::Formula;
 use crate::engine::figure::{
-    self, Dataset, Figure, Group, Metric, Part, Range, Selection, key_label,
+    self, Dataset, Figure, Group, Metric, Part, Pooling, Range, Selection, key_label,
 };
 use crate::engine::number::Style;
 use crate::engine::stats::{Estimate, Undefined};
@@ -24,6 +24,7 @@ pub struct ViewBuilder<'a> {
     /// A note for each set of conditions that left rows undecided.
     undecided: Vec<ViewNote>,
     pub warnings: Vec<Problem>,
+    pub leads: Vec<Entry>,
     pub headline: Vec<Cell>,
     pub tables: Vec<Table>,
     pub notes: Vec<ViewNote>,
@@ -51,6 +52,7 @@ impl<'a> ViewBuilder<'a> {
             entries: Vec::new(),
             undecided: Vec::new(),
             warnings: Vec::new(),
+            leads: Vec::new(),
             headline: Vec::new(),
             tables: Vec::new(),
             notes: Vec::new(),
@@ -138,13 +140,22 @@ impl<'a> ViewBuilder<'a> {
         groups: &[(Group, Rows<'_>)],
     ) -> Result<Vec<Entry>> {
         let figures = groups.iter().map(|(_, rows)| metric.figure(rows));
-        let figures: Vec<Figure> = figures.collect::<Result<_>>()?;
+        Ok(self.add_all(column, figures.collect::<Result<_>>()?, groups))
+    }
+
+    /// Adds a figure for each group, with its share of their rows.
+    pub fn add_all(
+        &mut self,
+        column: &str,
+        figures: Vec<Figure>,
+        groups: &[(Group, Rows<'_>)],
+    ) -> Vec<Entry> {
         let total: usize = figures.iter().map(|figure| figure.n).sum();
         let add = |(mut figure, (keys, _)): (Figure, &(Group, Rows<'_>))| {
             figure.share = (total > 0).then(|| figure.n as f64 / total as f64);
             self.add(column, keys, figure)
         };
-        Ok(figures.into_iter().zip(groups).map(add).collect())
+        figures.into_iter().zip(groups).map(add).collect()
     }
 
     pub fn number(&self, entry: &Entry, part: Part, form: Form) -> Number {
@@ -199,12 +210,18 @@ impl<'a> ViewBuilder<'a> {
         if self.tables.is_empty() {
             self.notes.push(ViewNote::NoRowLeft);
         }
-        let source = notes::source(self.spec, self.dataset);
+        let source = source(self.spec, self.dataset, self.edition);
         let shown = self.tables.iter().flat_map(|table| table.rows.iter().flatten());
         self.notes.extend(notes::about_cells(shown.chain(&self.headline)));
         if self.edition >= Edition::V0_2 {
             self.notes.extend(self.undecided);
             self.notes.extend(notes::about_reversals(&self.entries));
+        }
+        let repeating = self.entries.iter().find_map(|it| it.figure.pooling.repeats.as_ref());
+        if let Some(repeats) = repeating {
+            self.warnings.push(repeats.warning(&format!("a figure of the view `{}`", self.name)));
+            self.notes
+                .extend((self.edition >= Edition::V0_2Alpha2).then_some(ViewNote::RepeatedRows));
         }
         self.notes.push(ViewNote::Source(source.clone()));
         for entry in self.entries.iter().filter(|entry| !entry.figure.reversals.is_empty()) {
@@ -222,6 +239,7 @@ impl<'a> ViewBuilder<'a> {
             notes: self.notes,
             warnings: self.warnings,
             entries: self.entries,
+            leads: self.leads,
             plot,
         })
     }
@@ -241,8 +259,15 @@ impl Line {
         self.entries.iter().find(|entry| entry.column == column)
     }
 
+    /// Its keys, and its version where the view has several and this line has one.
     pub fn label(&self) -> String {
-        label(&self.keys)
+        let mut versions = self.entries.iter().filter_map(|it| it.figure.pooling.version.as_ref());
+        match versions.next() {
+            Some(first) if !self.keys.is_empty() && versions.all(|other| other == first) => {
+                format!("{} ({first})", label(&self.keys))
+            }
+            _ => label(&self.keys),
+        }
     }
 }
 
@@ -279,6 +304,7 @@ pub fn exact_of(name: &str, value: Result<f64, Undefined>, basis: &Figure) -> Fi
         undecided: basis.undecided,
         excluded: basis.excluded.clone(),
         unit_label: basis.unit_label.clone(),
+        pooling: Pooling::of_inputs([basis]),
         ..figure
     }
 }

@@ -12,15 +12,18 @@ mod notes;
 mod order;
 pub mod plot;
 mod read;
+mod source;
 mod spec;
 mod wording;
 
 pub use csv::csv_cell;
 pub use edition::Edition;
 pub use kinds::{Kind, compute};
+pub use lookup::{BEST, BY_RANK};
 pub use model::{Cell, Entry, Form, Number, Remark, Table, View};
 pub use notes::ViewNote;
 pub use read::read_views;
+pub use source::DRAFT_MARK;
 pub use spec::Spec;
 pub use wording::interval_words;
 

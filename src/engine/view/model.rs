@@ -27,6 +27,8 @@ pub struct View {
     pub warnings: Vec<Problem>,
     /// Every figure that an address can name, whether or not a table shows it.
     pub entries: Vec<Entry>,
+    /// The best figure of each column that has one, with the view's main column first.
+    pub leads: Vec<Entry>,
     pub plot: Plot,
 }
 
@@ -153,6 +155,9 @@ impl Number {
         };
         if matches!(self.form, Form::Interval | Form::Full) {
             pieces.extend(figure.shared_units_text());
+        }
+        if self.part == Part::Value {
+            pieces.extend(figure.pooling.version.iter().map(|version| format!("under {version}")));
         }
         pieces.extend(self.remark.map(|remark| remark.to_string()));
         (!pieces.is_empty()).then(|| pieces.join(", "))

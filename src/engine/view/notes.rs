@@ -6,10 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::builder::label;
 use super::wording::{joined, one_line, sentence};
-use super::{Cell, Entry, Form, Number, Remark, Spec, interval_words};
+use super::{Cell, Entry, Form, Number, Remark, interval_words};
 use crate::engine::diagnostic::counted;
 use crate::engine::expr::Formula;
-use crate::engine::figure::{Dataset, Figure, Kind};
+use crate::engine::figure::{Figure, Kind};
 use crate::engine::number::{Style, grouped, plain};
 use crate::engine::stats::{FigureNote, Undefined, exact_sum};
 use crate::engine::table::Rows;
@@ -46,6 +46,9 @@ pub enum ViewNote {
     ShapleyOrders { orders: f64, coalitions: usize },
     UnusedCoalitions(Vec<String>),
     Alert { sigmas: f64 },
+    RepeatedRows,
+    Top { shown: usize, all: usize },
+    NotRanked,
 }
 
 impl ViewNote {
@@ -141,6 +144,15 @@ impl fmt::Display for ViewNote {
                 "Alert is 1 where the change from the period before exceeds {}.",
                 standard_errors(*sigmas)
             ),
+            RepeatedRows => String::from(
+                "Some rows here repeat those of another run, so n overstates the evidence.",
+            ),
+            Top { shown, all } => {
+                format!("Shown are the top {} of {}.", grouped(*shown), counted(*all, "group"))
+            }
+            NotRanked => String::from(
+                "No group is marked best, since they are scored under different methodologies.",
+            ),
         })
     }
 }
@@ -148,22 +160,6 @@ impl fmt::Display for ViewNote {
 /// `2 standard errors`.
 pub fn standard_errors(sigmas: f64) -> String {
     format!("{} standard error{}", plain(sigmas), if sigmas == 1.0 { "" } else { "s" })
-}
-
-/// Which rows the view is of.
-pub fn source(spec: &Spec, dataset: &Dataset) -> String {
-    let noun = if dataset.runs.len() == 1 { "run" } else { "runs" };
-    let names = dataset.runs.iter().map(|run| {
-        format!("{}{}", run.name, if run.illustrative { " (illustrative)" } else { "" })
-    });
-    let mut source = format!("From the {noun} {}", joined(names));
-    if let Some(version) = dataset.rules.methodology.version() {
-        source += &format!(", under methodology {version}");
-    }
-    if let Some(condition) = &spec.condition {
-        source += &format!(", where {}", one_line(condition.text()));
-    }
-    source + "."
 }
 
 /// What the brackets hold, and why any value or interval is absent.

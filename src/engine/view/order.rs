@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::builder::{Line, ViewBuilder};
 use super::keys::{Label, Sort};
 use super::plot::Plot;
-use super::{Entry, Spec};
+use super::{Entry, Spec, ViewNote};
 use crate::engine::diagnostic::{Code, Problem, Result, did_you_mean};
 use crate::engine::figure::Group;
 use crate::engine::methodology::Better;
@@ -57,15 +57,7 @@ impl ViewBuilder<'_> {
         let Some(Sort(sort)) = sort else {
             return Ok(());
         };
-        let (column, is_ascending) =
-            match sort.trim().rsplit_once(' ').unwrap_or((usual, sort.trim())) {
-                (column, way) if way.eq_ignore_ascii_case("asc") => (column.trim(), true),
-                (column, way) if way.eq_ignore_ascii_case("desc") => (column.trim(), false),
-                _ => {
-                    let rule = self.dataset.rules.metric(sort.trim())?;
-                    (sort.trim(), rule.and_then(|rule| rule.better) == Some(Better::Lower))
-                }
-            };
+        let (column, is_ascending) = self.sort_key(sort, usual)?;
         let entries = lines.iter().flat_map(|line| &line.entries);
         let columns: IndexSet<&str> = entries.map(|entry| entry.column.as_str()).collect();
         if !columns.contains(column) && !lines.is_empty() {
@@ -79,6 +71,30 @@ impl ViewBuilder<'_> {
             |line: &Line| line.mean_of(column).map_or(f64::INFINITY, |mean| sign * mean + 0.0);
         lines.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         Ok(())
+    }
+
+    /// The column that `sort` names, and whether its least value comes first.
+    pub fn sort_key<'s>(&self, sort: &'s str, usual: &'s str) -> Result<(&'s str, bool)> {
+        Ok(match sort.trim().rsplit_once(' ').unwrap_or((usual, sort.trim())) {
+            (column, way) if way.eq_ignore_ascii_case("asc") => (column.trim(), true),
+            (column, way) if way.eq_ignore_ascii_case("desc") => (column.trim(), false),
+            _ => {
+                let rule = self.dataset.rules.metric(sort.trim())?;
+                (sort.trim(), rule.and_then(|rule| rule.better) == Some(Better::Lower))
+            }
+        })
+    }
+
+    /// Keeps the first of the sorted lines, and any that are level with the last of those.
+    pub fn keep_top(&mut self, lines: &mut Vec<Line>, top: usize, column: &str) {
+        let Some(last) = lines.get(top - 1).map(|line| line.mean_of(column)) else { return };
+        let level =
+            lines[top..].iter().take_while(|it| last.is_some() && it.mean_of(column) == last);
+        let (shown, all) = (top + level.count(), lines.len());
+        if shown < all {
+            lines.truncate(shown);
+            self.notes.push(ViewNote::Top { shown, all });
+        }
     }
 }
 

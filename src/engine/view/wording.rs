@@ -17,12 +17,14 @@ pub fn interval_words<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> Opti
     (!methods.is_empty()).then(|| format!("{levels} intervals ({methods})"))
 }
 
+/// A longer list than this is cut short.
+pub const MOST_NAMED: usize = 6;
+
 /// `a, b and c`, with the tail of a long list counted.
 pub fn joined(names: impl IntoIterator<Item = String>) -> String {
-    const SHOWN: usize = 6;
     let mut names: Vec<String> = names.into_iter().collect();
-    if names.len() > SHOWN {
-        let more = names.drain(SHOWN - 1..).count();
+    if names.len() > MOST_NAMED {
+        let more = names.drain(MOST_NAMED - 1..).count();
         names.push(format!("{} more", grouped(more)));
     }
     match names.split_last() {

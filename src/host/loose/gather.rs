@@ -14,7 +14,7 @@ use crate::engine::input::{self, Hints, ROW_EXTENSIONS, Reading, detect, extensi
 use crate::engine::table::{Batch, Limits, Request, RowFiles};
 use crate::host::{Caller, harness};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct ReadOptions {
     pub hints: Hints,
     /// Files that match these globs hold rows, whatever their extension.

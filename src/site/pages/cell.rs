@@ -13,11 +13,14 @@ pub fn derivation(site: &Site, entry: &FigureEntry) -> Option<Derivation> {
     let (view, figure) = (entry.view?, entry.figure);
     let is_worked_out =
         matches!(view.kind, Kind::Histogram | Kind::Confusion | Kind::Accuracy | Kind::Shapley);
-    if is_worked_out || figure.baseline.is_some() {
+    if is_worked_out || figure.baseline.is_some() || figure.lead.is_some() {
         return None;
     }
     let spec = site.project.config.views.get(&view.name)?;
-    let dataset = site.checked.evidence.dataset(&entry.runs).ok()?;
+    let mut dataset = site.checked.evidence.dataset(&site.views.get(&*view.name)?.pool).ok()?;
+    if let Some(version) = &figure.pooling.version {
+        dataset = dataset.under_version(version)?;
+    }
     let written = Located::unnamed(&*figure.metric);
     let table = spec.table.as_ref().map(|name| name.as_str());
     let metric = dataset.metric(&written, table).ok()?;

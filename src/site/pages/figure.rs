@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Page, Section, cell, provenance};
+use super::{Page, Section, attempts, cell, provenance};
 use crate::engine::diagnostic::{Result, abbreviate, shell_word};
 use crate::engine::figure::{Figure, Kind, Part, Trace};
 use crate::engine::number::grouped;
@@ -31,6 +31,7 @@ struct FigurePage<'a> {
     chart: Option<Html>,
     numbers: Html,
     notes: Vec<Html>,
+    attempts: Option<Html>,
     definition: Html,
     arms: Vec<ArmTrace>,
     runs: Html,
@@ -79,6 +80,7 @@ pub fn page(site: &Site, entry: &FigureEntry) -> Result<Page> {
         chart: chart::interval(figure).map(|chart| Html::trusted(chart.inline())),
         numbers: numbers(entry),
         notes: notes.map(|note| provenance::sentence(&note)).collect(),
+        attempts: attempts::table(&links, entry),
         definition: definition(&links, entry, derivation.as_ref()),
         arms: traces.iter().zip(names).map(arm).collect(),
         runs: provenance::runs(&links, &entry.runs),
@@ -147,6 +149,7 @@ fn numbers(entry: &FigureEntry) -> Html {
         ("Subject", arm(&figure.subject)),
         ("Baseline", arm(&figure.baseline)),
         ("Pairs", pairs),
+        ("Rank", part(Part::Rank)),
         ("p-value", part(Part::P)),
         ("Could detect", part(Part::Mde).map(|it| html!("{}, with 80% power", it))),
     ])

@@ -1,5 +1,6 @@
 //! The content of each kind of page.
 
+mod attempts;
 mod cell;
 mod changes;
 mod document;

@@ -89,10 +89,16 @@ fn about(links: &Links, run: &Run) -> Html {
     let meta =
         record.meta.iter().map(|(key, value)| html!("<p>{}: {}</p>", Html::code(key), value));
     let version = record.methodology.as_deref().map(|it| links.methodology(it));
+    let series = links.site.project.series.of_run(record, &links.site.project.store);
     facts([
         ("Name", Some(Html::code(run.name()))),
         ("Kind", record.kind.as_deref().map(Fill::html)),
-        ("Sealed", Some(record.date.replace('T', " ").replace('Z', " UTC").html())),
+        ("Series", Some(Html::join(series.into_iter().map(Html::code), ", "))),
+        (
+            "Sealed",
+            (!record.backdated).then(|| record.date.replace('T', " ").replace('Z', " UTC").html()),
+        ),
+        ("Dated", record.backdated.then(|| html!("{}, by its author", record.day()))),
         ("Rows", Some(grouped(record.rows()).html())),
         ("Methodology", version.or(Some("None".html()))),
         ("Metadata", Some(meta.collect())),
@@ -161,11 +167,10 @@ fn tag_files(links: &Links, run: &Run) -> Html {
 
 fn lineage<'a>(links: &Links<'a>, run: &'a Run) -> Vec<(Html, Option<&'a str>)> {
     let store = &links.site.project.store;
-    let older = |run: &&'a Run| Some(&**store.get(&run.record.supersedes.as_ref()?.run).ok()?);
-    let newer = |run: &&'a Run| Some(&**store.get(&run.superseded_by.as_ref()?.run).ok()?);
-    let mut line: Vec<&Run> = std::iter::successors(Some(run), older).collect();
-    line.reverse();
-    line.extend(std::iter::successors(Some(run), newer).skip(1));
+    let names =
+        store.corrected_by(&run.record).into_iter().chain(store.with_corrections([run.name()]));
+    let mut line: Vec<&Run> = names.filter_map(|name| Some(&**store.get(name).ok()?)).collect();
+    line.sort_by_cached_key(|run| store.corrected_by(&run.record).len());
     let step = |other: &'a Run| {
         let name = if other.name() == run.name() {
             html!("<strong>{}</strong>", other.name())

@@ -3,20 +3,24 @@
 mod preview;
 mod respond;
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use preview::Preview;
 
 use crate::engine::diagnostic::Result;
+use crate::engine::project::Project;
 use crate::host::http::Server;
 use crate::host::watch::FolderWatch;
 
 /// Serves until the process is stopped. `tell` hears of each build that differs from the last.
-pub fn serve(server: Server, root: &Path, mut tell: impl FnMut(&Preview)) -> Result<()> {
+pub fn serve(
+    server: Server,
+    mut watch: FolderWatch,
+    open: &dyn Fn() -> Result<Arc<Project>>,
+    mut tell: impl FnMut(&Preview),
+) -> Result<()> {
     let url = server.url.clone();
-    let mut watch = FolderWatch::start(root)?;
-    let mut last = Arc::new(Preview::build(root, &url));
+    let mut last = Arc::new(Preview::build(open(), &url));
     let current = Arc::new(Mutex::new(last.clone()));
     let shared = current.clone();
     let latest = move || shared.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -24,7 +28,7 @@ pub fn serve(server: Server, root: &Path, mut tell: impl FnMut(&Preview)) -> Res
     tell(&last);
     loop {
         watch.wait(last.sources())?;
-        let next = Arc::new(Preview::build(root, &url));
+        let next = Arc::new(Preview::build(open(), &url));
         // Silence also ends the loop in which a log inside the project is itself a change.
         if next.id != last.id {
             *current.lock().unwrap_or_else(PoisonError::into_inner) = next.clone();

@@ -1,20 +1,21 @@
 //! One build of the site, or the problems that stopped it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use askama::Template;
 
 use crate::engine::archive::sha256_hex;
 use crate::engine::check::check;
 use crate::engine::diagnostic::{Problem, Result, counted};
-use crate::host::disk::open_project;
+use crate::engine::files::{Memory, Root};
+use crate::engine::project::Project;
 use crate::site::{Content, MANIFEST, Options, compose};
 
 pub struct Preview {
     /// Differs between two builds if anything that they show does.
     pub(super) id: String,
-    pub(super) root: PathBuf,
+    pub(super) root: Root,
     /// `None` if the check failed: no number is shown that does not hold.
     pub(super) files: Option<BTreeMap<String, Content>>,
     pub problems: Vec<Problem>,
@@ -39,15 +40,15 @@ struct Failed<'a> {
 }
 
 impl Preview {
-    pub(super) fn build(root: &Path, url: &str) -> Preview {
+    pub(super) fn build(project: Result<Arc<Project>>, url: &str) -> Preview {
         let mut preview = Preview {
             id: String::new(),
-            root: root.to_owned(),
+            root: Root::new(Memory::new()),
             files: None,
             problems: Vec::new(),
             verdict: String::new(),
         };
-        if let Err(problem) = preview.fill(url) {
+        if let Err(problem) = project.and_then(|project| preview.fill(&project, url)) {
             preview.problems.insert(0, problem);
             preview.verdict = "the site cannot be built".to_owned();
         }
@@ -59,8 +60,9 @@ impl Preview {
         preview
     }
 
-    fn fill(&mut self, url: &str) -> Result<()> {
-        let checked = check(&open_project(&self.root)?, &Default::default())?;
+    fn fill(&mut self, project: &Arc<Project>, url: &str) -> Result<()> {
+        self.root = project.root.clone();
+        let checked = check(project, &Default::default())?;
         self.problems = checked.problems.clone();
         self.verdict = checked.verdict_sentence();
         if checked.is_ok() {

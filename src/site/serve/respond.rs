@@ -1,10 +1,8 @@
 //! Answering one request. A path is only ever looked up among the site's files, never on disk.
 
-use std::fs::File;
 use std::io::Read;
 
 use super::Preview;
-use crate::host::disk::confined;
 use crate::host::http::{Answer, HTML, HttpRequest, content_type};
 use crate::site::Content;
 
@@ -35,8 +33,7 @@ fn file<'a>(preview: &'a Preview, path: &str, status: u16, with_panel: bool) -> 
         }
         Content::Made(bytes) => Answer::of(status, content_type, bytes),
         Content::Copied(source) => {
-            let file = File::open(confined(&preview.root, source).ok()?).ok()?;
-            let length = file.metadata().ok()?.len();
+            let (file, length) = (preview.root.open(source).ok()??, preview.root.size_of(source)?);
             Answer { status, content_type, length, body: Box::new(file.take(length)) }
         }
     })

@@ -12,7 +12,7 @@ use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Part};
 use crate::engine::project::Project;
 
-/// The project checked twice, with each side standing in for the runs that are compared.
+/// The project as it is with each side standing in for the runs that are compared.
 pub struct BothChecks<'a> {
     project: &'a Project,
     sides: [Checked; 2],
@@ -20,11 +20,9 @@ pub struct BothChecks<'a> {
 
 impl<'a> BothChecks<'a> {
     pub fn of(project: &'a Project, question: &Question<'_>) -> Result<BothChecks<'a>> {
-        let check = |side| {
-            let options = check::Options { skip_alternatives: true, ..Default::default() };
-            check::check(&project.supposing(question.stand_ins(side)), &options)
-        };
-        let sides = [check(0)?, check(1)?];
+        let sides = [0, 1].map(|side| project.supposing(question.stand_ins(side)));
+        let options = check::Options { skip_alternatives: true, ..Default::default() };
+        let sides = check::check_both(sides, &options)?;
         Ok(BothChecks { project, sides })
     }
 

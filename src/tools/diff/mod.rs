@@ -121,8 +121,8 @@ fn reasons(project: &Project, question: &Question<'_>) -> Vec<String> {
     let is_other = |new: &&Version| old.is_none_or(|old| old.name != new.name);
     let of_rules = new.filter(is_other).and_then(|it| it.methodology.why.clone());
     let of_runs = question.pairs.iter().filter_map(|[before, after]| {
-        let link = project.store.get(&after.run).ok()?.record.supersedes.as_ref()?;
-        (link.run == before.run).then(|| link.reason.clone())
+        let mut links = project.store.get(&after.run).ok()?.record.links();
+        links.find(|link| link.run == before.run).map(|link| link.reason.clone())
     });
     of_rules.into_iter().chain(of_runs).collect()
 }

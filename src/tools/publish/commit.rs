@@ -114,7 +114,8 @@ impl Commit<'_> {
             Methodology::parse(&sealed)
                 .is_ok_and(|sealed| sealed.means_the_same(&version.methodology))
         });
-        redated == run.record && has_same_rules
+        let has_same_day = !run.record.backdated || run.record.date == self.draft.record.date;
+        redated == run.record && has_same_day && has_same_rules
     }
 }
 
@@ -133,7 +134,7 @@ pub fn prepare_folder(root: &Path) -> Result<()> {
 }
 
 /// Adds a line to the index, and keeps the others as they are.
-fn append_to_index(root: &Path, name: &str, hash: &str) -> Result<()> {
+pub fn append_to_index(root: &Path, name: &str, hash: &str) -> Result<()> {
     let mut bytes = Disk::root(root)?.read(Index::path())?.unwrap_or_default();
     if bytes.last().is_some_and(|&last| last != b'\n') {
         bytes.push(b'\n');
@@ -145,6 +146,10 @@ fn append_to_index(root: &Path, name: &str, hash: &str) -> Result<()> {
 fn taken(name: &str) -> Problem {
     Problem::cannot_run(format!("a different run is already published as `{name}`")).help(format!(
         "a run never changes: choose a new `--name`, adding `--supersedes {name} --reason TEXT` if this one corrects it"
+    ))
+    .note(format!(
+        "a run that was never committed can be discarded: delete `{PUBLISHED}/{name}` and its line in `{}`",
+        Index::path()
     ))
 }
 

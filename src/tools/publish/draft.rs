@@ -25,6 +25,8 @@ use crate::host::durable::{replace_file, sync_folder};
 /// gated is what is sealed, whatever happens to the sources meanwhile.
 pub struct Draft {
     pub record: Record,
+    /// Whether it is only to be read once, and so is not worth compressing.
+    pub is_throwaway: bool,
     staging: PathBuf,
     /// A `published` folder that was made for this draft, and goes with it if still empty.
     made: Option<PathBuf>,
@@ -43,6 +45,7 @@ impl Draft {
         let published = confined(root, PUBLISHED)?;
         let draft = Draft {
             record,
+            is_throwaway: false,
             staging: published.join(STAGING),
             made: (!published.exists()).then_some(published),
             stored: Mutex::default(),
@@ -130,7 +133,7 @@ impl Draft {
         let bytes = if storage == Storage::Verbatim {
             copy(&mut &file)?
         } else {
-            let mut encoder = gzip(&file);
+            let mut encoder = gzip(&file, self.is_throwaway);
             let bytes = copy(&mut encoder)?;
             encoder.finish().map_err(unwritten)?;
             bytes

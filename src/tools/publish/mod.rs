@@ -11,15 +11,15 @@ mod parts;
 mod preview;
 mod safeguards;
 mod secrets;
+mod series;
 mod signing;
 mod sources;
 mod trial;
 mod withdraw;
-
-use std::sync::Arc;
+mod working;
 
 use crate::engine::archive::layout::PUBLISHED;
-use crate::engine::archive::{Record, Store, check_run_name, duplicates};
+use crate::engine::archive::{Record, check_run_name, duplicates};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::methodology::Methodology;
 use crate::engine::project::Project;
@@ -32,11 +32,12 @@ use commit::Commit;
 pub use commit::{State, prepare_folder};
 use draft::Draft;
 use file_uses::FileUses;
-pub use order::Order;
+pub use order::{Fields, Order};
 use preview::{Preview, Rehearsal};
 use signing::SigningKey;
 use sources::Sources;
 pub use withdraw::withdraw;
+pub use working::{Working, notes_on_sources};
 
 pub struct Outcome {
     pub state: State,
@@ -48,27 +49,36 @@ pub struct Outcome {
     pub preview: Preview,
     /// Failed gates, and warnings.
     pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
 }
 
 pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<Outcome> {
     let root = caller.folder();
-    check_run_name(&order.name)?;
-    let key_file = order.sign.as_ref().map(|path| caller.resolve(path));
-    let key = key_file.map(|path| SigningKey::read(&path, &order.name)).transpose()?;
-    safeguards::check_apart(caller, &order.paths, &root.join(PUBLISHED))?;
+    order.name.as_deref().map_or(Ok(()), check_run_name)?;
+    let paths = match &order.series {
+        Some(name) if order.paths.is_empty() => {
+            vec![series::required_source(&*caller.project()?, name)?]
+        }
+        _ => order.paths.clone(),
+    };
+    safeguards::check_apart(caller, &paths, &root.join(PUBLISHED))?;
     // Gathering may wait on a pipe, so it comes before the lock.
     let limits = caller.limits()?;
-    let inputs = Inputs::gather(caller, &order.paths, options, &limits, Purpose::Publish)?;
+    let inputs = Inputs::gather(caller, &paths, options, &limits, Purpose::Publish)?;
 
     let _lock = Lock::acquire(root)?;
     let project = &Project::open_or_empty(&Disk::root(root)?)?;
     project.store.ensure_sound_index()?;
-    commit::check_name_is_free(&order.name, project)?;
-    let version = project.methodologies.choose(order.methodology.as_deref())?.map(Arc::as_ref);
+    let name = &order.name_in(project)?;
+    commit::check_name_is_free(name, project)?;
+    let key_file = order.sign.as_ref().map(|path| caller.resolve(path));
+    let key = key_file.map(|path| SigningKey::read(&path, name)).transpose()?;
+    let version = order.version_in(project)?;
     version.and_then(|it| project.methodologies.change_in(it)).map_or(Ok(()), Err)?;
     let methodology =
         &version.map_or_else(Methodology::none, |version| version.methodology.clone());
-    let record = order.record(version.map(|version| version.name.as_str()), &project.store)?;
+    let record = order.record(name, version, &project.store)?;
+    series::require_membership(project, order, &record)?;
     if !order.allow_secrets {
         secrets::check_description(&record, version.map(|version| &version.source))?;
     }
@@ -79,9 +89,12 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
     let mut draft = Draft::begin(scratch.as_ref().map_or(root, |scratch| scratch.path()), record)?;
     let file_uses = &FileUses::new(methodology, &inputs.names())?;
     let staged = Sources { caller, order, file_uses, limits }.stage(&inputs, &mut draft)?;
+    if let Some(run) = series::repeated_run(project, order, &draft.record) {
+        draft.record.name = run.to_owned();
+    }
     let draft = &draft;
     let (preview, mut problems) = Rehearsal { project, methodology, draft }.run(order)?;
-    problems.extend([inputs.warnings, staged.warnings, warnings(draft, &project.store)].concat());
+    problems.extend([inputs.warnings, staged.warnings, warnings(draft, project)].concat());
 
     let (state, hash) = if problems.iter().any(Problem::is_error) {
         (State::GateFailed, None)
@@ -95,19 +108,23 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
         left_out: staged.left_out,
         preview,
         problems,
+        notes: series::notes_on_place(project, &draft.record),
     })
 }
 
-fn warnings(draft: &Draft, store: &Store) -> Vec<Problem> {
-    let record = &draft.record;
+fn warnings(draft: &Draft, project: &Project) -> Vec<Problem> {
+    let (record, store) = (&draft.record, &project.store);
+    let mut reruns = store.reruns.clone();
+    let series = project.series.of_run(record, store).pop();
+    reruns.extend(series.map(|series| (record.name.clone(), series.to_owned())));
     let others = || store.runs().filter(|run| run.name() != record.name);
-    let is_replaced = |name: &str| record.supersedes.as_ref().is_some_and(|old| old.run == name);
+    let is_replaced = |name: &str| record.links().any(|old| old.run == name);
     let current = || {
         others().filter(|run| run.is_current() && !is_replaced(run.name())).map(|run| &run.record)
     };
     // The new run comes last, and so do the warnings about it.
-    let mut warnings = duplicates(current().chain([record]), &store.reruns)
-        .split_off(duplicates(current(), &store.reruns).len());
+    let mut warnings = duplicates(current().chain([record]), &reruns)
+        .split_off(duplicates(current(), &reruns).len());
     warnings.extend(safeguards::repeated_attachments(record));
     let published = others().flat_map(|run| run.files()).filter_map(|file| file.bytes).sum();
     warnings.extend(safeguards::size_warnings(&draft.sizes(), published));

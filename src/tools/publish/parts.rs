@@ -31,8 +31,8 @@ impl Storage {
 }
 
 /// One gzip member with no name and no time in it, so that the same bytes always give the same.
-pub fn gzip<W: Write>(into: W) -> GzEncoder<W> {
-    GzEncoder::new(into, Compression::default())
+pub fn gzip<W: Write>(into: W, is_throwaway: bool) -> GzEncoder<W> {
+    GzEncoder::new(into, if is_throwaway { Compression::none() } else { Compression::default() })
 }
 
 /// Cuts a stream after the last line end that fits in `size`; a longer line is a piece by itself.

@@ -22,6 +22,7 @@ use crate::engine::diagnostic::Result;
 use crate::engine::expr::Formula;
 use crate::engine::figure::{Dataset, Figure, Kind, Metric, Selection, Term};
 use crate::engine::stats::Contrast;
+use crate::engine::table::Taken;
 use crate::engine::value::text_key;
 use aggregate::{Input, Inputs};
 use expression::Translator;
@@ -120,14 +121,23 @@ impl ArmRows<'_> {
         let mut wanted = metric.columns();
         wanted.extend(self.selection.conditions.iter().flat_map(Formula::names));
         wanted.extend(self.selection.filters.keys().map(String::as_str));
+        let taken = self.dataset.runs.iter().filter_map(|run| run.taken.as_ref());
+        wanted.extend(taken.flat_map(|taken| &taken.columns).map(String::as_str));
+        let wanted = Vec::from_iter(IndexSet::<&str>::from_iter(wanted));
+        if self.runs.len() > 1 && self.dataset.rules.methodology.spans_runs(&self.metric.table) {
+            return Err(cannot_say("its table is a roll-up across runs"));
+        }
         let mut parts = Vec::new();
-        for run in &self.runs {
+        for (run, facts) in self.runs.iter().zip(&self.dataset.runs) {
             let tables = RunTables {
                 run,
                 methodology: &self.dataset.rules.methodology,
                 limits: &self.dataset.limits,
             };
-            let rows = tables.build(script, &self.metric.table, &wanted)?;
+            let mut rows = tables.build(script, &self.metric.table, &wanted)?;
+            if let Some(taken) = facts.taken.as_ref().filter(|taken| !taken.replaced.is_empty()) {
+                keep_newest(script, &mut rows, taken)?;
+            }
             if self.runs.len() == 1 {
                 return Ok(rows);
             }
@@ -138,6 +148,17 @@ impl ArmRows<'_> {
         }
         Ok(Relation::union(script, "pooled", &parts))
     }
+}
+
+/// Keeps the groups that no newer run of the series has.
+fn keep_newest(script: &mut Script, rows: &mut Relation, taken: &Taken) -> Result<()> {
+    let keys =
+        taken.columns.iter().map(|it| Ok(format!("coalesce({}, '')", rows.column(it)?.key())));
+    let keys = keys.collect::<Result<Vec<_>>>()?.join(", ");
+    let list = |group: &Vec<String>| Vec::from_iter(group.iter().map(|key| quoted(key))).join(", ");
+    let groups = Vec::from_iter(taken.newest.iter().map(|group| format!("[{}]", list(group))));
+    rows.narrow(script, "newest", &format!("WHERE [{keys}] IN ({})", groups.join(", ")));
+    Ok(())
 }
 
 impl ArmInputs<'_> {

@@ -62,7 +62,7 @@ impl RunTables<'_> {
         for field in fields {
             let value = match field.as_str() {
                 "_run" => Some(record.name.as_str()),
-                "_date" => Some(record.day()),
+                "_date" => Some(self.run.place.day()),
                 "_kind" => record.kind.as_deref(),
                 _ => match field.strip_prefix("_meta.").and_then(|key| record.meta.get(key)) {
                     Some(value) => Some(value.as_str()),

@@ -19,7 +19,7 @@ use crate::engine::diagnostic::{Located, Problem, Result};
 use crate::engine::document::{Document, Written};
 use crate::engine::figure::{Address, Figure, Needs, Part, Target};
 use crate::engine::input::likely_columns;
-use crate::engine::project::{Evidence, Plan, Project, Scoring};
+use crate::engine::project::{Evidence, Plan, Project, Reach, Scoring};
 
 /// What a search found.
 pub struct Search {
@@ -57,10 +57,9 @@ pub fn search(project: &Arc<Project>, sought: &[Written]) -> Result<Search> {
     };
     search.problems.retain(Problem::is_error);
     let mut leads = Vec::new();
-    for (scoring, dataset) in
-        runs.iter().filter_map(|run| Some((run, evidence.dataset(std::slice::from_ref(run)).ok()?)))
-    {
-        let swept = sweep::sweep(scoring, dataset, &in_use, sought);
+    for (name, pool) in &runs {
+        let Ok(dataset) = evidence.dataset(pool) else { continue };
+        let swept = sweep::sweep(name, dataset, &in_use, sought);
         search.tried += swept.tried;
         search.is_partial |= swept.is_partial;
         leads.extend(swept.leads);
@@ -95,23 +94,27 @@ fn load(
     project: &Arc<Project>,
     known: &[Address],
     in_use: &BTreeSet<Vec<String>>,
-) -> (Evidence, Vec<Scoring>) {
+) -> (Evidence, Vec<(String, Vec<Scoring>)>) {
     let mut plan = Plan::new(project);
     known.iter().for_each(|address| plan.address(address));
     project.config.views.keys().for_each(|name| plan.view(name));
     let mut runs = Vec::new();
-    for run in project.store.runs().filter(|run| run.is_current()) {
-        let target = Target { name: run.name().to_owned(), methodology: None };
-        let Ok((rules, scoring)) =
-            project.scoring(&target).and_then(|scoring| Ok((project.rules(&scoring)?, scoring)))
-        else {
+    // The address of a series outlasts a rerun, so it stands for the runs in it.
+    let is_alone = |record| project.series.of_run(record, &project.store).is_empty();
+    let alone = project.store.runs().filter(|run| run.is_current() && is_alone(&run.record));
+    for name in project.config.series.keys().map(String::as_str).chain(alone.map(|run| run.name()))
+    {
+        let target = Target { name: name.to_owned(), methodology: None };
+        let Ok(pool) = project.scorings(&target, Reach::Newest) else { continue };
+        let newest = &pool[pool.len() - 1].whole();
+        let (Ok(run), Ok(rules)) = (project.store.get(&newest.run), project.rules(newest)) else {
             continue;
         };
         let mut columns = likely_columns(&**run, &rules.methodology, &project.config.limits);
         columns.extend(in_use.iter().flatten().cloned());
         let metrics = rules.metric_names().into_iter().map(Located::unnamed).collect();
-        plan.runs(std::slice::from_ref(&scoring), Needs { metrics, columns, ..Needs::default() });
-        runs.push(scoring);
+        plan.runs(&pool, Needs { metrics, columns, ..Needs::default() });
+        runs.push((target.name, pool));
     }
     (plan.load(), runs)
 }

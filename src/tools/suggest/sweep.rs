@@ -11,7 +11,6 @@ use super::{Keys, groupings};
 use crate::engine::diagnostic::Located;
 use crate::engine::document::Written;
 use crate::engine::figure::{Address, Baseline, Dataset, Figure, Kind, Metric, Part, Target};
-use crate::engine::project::Scoring;
 use crate::engine::stats::Contrast;
 use crate::engine::table::{Filters, Rows};
 
@@ -31,7 +30,7 @@ pub struct Swept {
 }
 
 pub fn sweep(
-    scoring: &Scoring,
+    run: &str,
     dataset: &Dataset,
     in_use: &BTreeSet<Vec<String>>,
     sought: &[Written],
@@ -40,7 +39,7 @@ pub fn sweep(
         let metric = dataset.metric(&Located::unnamed(name), None).ok()?.without_interval();
         let table = dataset.table(&metric.table).ok()?;
         let mut sweep = Sweep {
-            run: &scoring.run,
+            run,
             metric,
             sought,
             seen: HashMap::new(),

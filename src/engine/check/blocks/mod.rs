@@ -13,7 +13,7 @@ use super::{CheckedBlock, Context, Problems};
 use crate::engine::diagnostic::{Code, Problem, Result, Source};
 use crate::engine::document::{Document, Notation, Status, ViewBlock};
 use crate::engine::project::LEDGER;
-use crate::engine::view::{Cell, Edition, View};
+use crate::engine::view::{Cell, DRAFT_MARK, Edition, View};
 use authored::{Authored, AuthoredPart};
 use stale::Stale;
 
@@ -52,10 +52,16 @@ pub(super) fn check(
         };
         Some(notation.read_block(&notation.write_block(&older)))
     };
-    let written = notation.read_block(&source.text()[block.content.clone()]);
+    let text = &source.text()[block.content.clone()];
+    let written = notation.read_block(text);
     let Some(stale) = stale::in_every_edition(&written, expected_in) else {
         return CheckedBlock { ok: true, ..checked };
     };
+    // Sealing a draft makes no number in its table wrong. `update` then drops the mark.
+    let sealed = || notation.read_block(&text.replace(DRAFT_MARK, ""));
+    if text.contains(DRAFT_MARK) && stale::in_every_edition(&sealed(), expected_in).is_none() {
+        return CheckedBlock { ok: true, replacement: Some(fresh), ..checked };
+    }
     let authored = match view {
         Some(_) => authored::in_view(&notation.read_block(&fresh), &written),
         None => authored::in_ledger(&written),
@@ -79,7 +85,7 @@ fn find_view<'a>(
     block: &ViewBlock,
     problems: &mut Problems,
 ) -> Result<&'a View> {
-    let runs = context.project.view_runs(&block.name)?;
+    let runs = context.evidence.runs_behind_view(&block.name)?;
     let view = context.evidence.view(&block.name)?;
     if document.status_at(block.span.start) != Some(Status::Retracted) {
         let warnings = superseded(context.project, &runs);

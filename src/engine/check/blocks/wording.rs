@@ -10,7 +10,10 @@ use regex::Regex;
 const SENTENCES: &[&str] = &[
     r"NUM/NUM target cases are true positives: an accuracy of (?:undefined|[^a-z]+)\.(?: Class mix: ANY is NUM(?: ?NAME)?\.)?",
     r"Crossover, the first ANY from which ANY stays above ANY: [^,;]+\.",
-    r"From the runs? RUN(?:, RUN)*(?: and (?:RUN|NUM more))?(?:, under methodology NAME)?(?:, where ANY)?\.",
+    r"From (?:the newest rows for each ANY in )?the runs? RUN(?:, RUN)*(?: and (?:RUN|NUM more(?: \(NUM illustrative\))?))?(?:, under methodolog(?:y|ies) NAME(?:, NAME)*(?: and NAME(?: more)?)?(?: \((?:NUM runs? )?re-scored\))?)?(?:, where ANY)?\.",
+    r"Some rows here repeat those of another run, so n overstates the evidence\.",
+    r"Shown are the top NUM of NUM groups\.",
+    r"No group is marked best, since they are scored under different methodologies\.",
     r"Brackets hold NUM(?: or NUM)* intervals \(NAME(?:, NAME)*\)\.",
     r"(?:Undefined|No interval): ANY \(ANY\)\.",
     r"Class mix: ANY of the rows behind the pooled ANY; the unweighted mean of the NUM groups is NUM(?: ?NAME)?\.",
@@ -38,7 +41,7 @@ const SENTENCES: &[&str] = &[
 const CAPTIONS: &str = r"Cases by class|Rates by class|Looser ways to be right|Target cases by confidence|Excluded rows|By class|The difference|Rows are true classes \(ANY\) and columns predicted ones \(ANY\)";
 
 /// What the ledger says of a finding's evidence.
-const EVIDENCE: &str = r"(?:no test|pending|none|NAME = NAME(?: NAME)?|ANY \(SIZE(?:, ANY)?\)(?:, NUM of NUM ANY shared)?)(?: and NUM more tests?)?";
+const EVIDENCE: &str = r"(?:no test|pending|none|NAME = NAME(?: NAME)?|ANY \(SIZE(?:, ANY)?\)(?:, NUM of NUM ANY shared)?)(?: and NUM more tests?)?(?:, under NAME(?: and NAME)*)?";
 
 /// The words that a view's usual title has beside the names in its tables.
 pub const TITLE_WORDS: &str = "and by against more of with confusion distribution accuracy on \
@@ -55,9 +58,11 @@ static SENTENCE: LazyLock<Regex> = LazyLock::new(|| whole(&SENTENCES.join("|")))
 static CAPTION: LazyLock<Regex> = LazyLock::new(|| whole(CAPTIONS));
 static LEDGER_EVIDENCE: LazyLock<Regex> = LazyLock::new(|| whole(EVIDENCE));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| constant(r"[−+-]?[0-9]+(?:[.,][0-9]+)*"));
-/// The name of an exclusion, or a unit after a number, either of which may have changed since.
+/// The name of an exclusion or a version, or a unit after a number, any of which may have changed since.
 static NAMED_IN_CELL: LazyLock<Regex> = LazyLock::new(|| {
-    constant(r"[0-9] excluded as [^,)]+|[0-9](?:e[−+-]?[0-9]+)? ?[^\s0-9%(),.–][^\s(),]*")
+    constant(
+        r"under [^ ,)]+|[0-9] excluded as [^,)]+|[0-9](?:e[−+-]?[0-9]+)? ?[^\s0-9%(),.–][^\s(),]*",
+    )
 });
 
 fn constant(pattern: &str) -> Regex {
@@ -70,7 +75,7 @@ fn whole(pattern: &str) -> Regex {
             "SIZE",
             "(?:n = NUM|NUM rows?, NUM [^,.]+)(?:, NUM missing|, NUM undecided|, NUM excluded as [^,.]+)*",
         )
-        .replace("RUN", r"NAME(?: \(illustrative\))?")
+        .replace("RUN", r"NAME(?: \(illustrative\))?(?: \(draft\))?")
         .replace("ANY", r"(?:[^.!?]|[.!?]+[^ .!?])+")
         .replace("NAME", "[^ ]+")
         .replace("NUM", "[^ a-z]*[0-9][^ ]*");

@@ -255,6 +255,10 @@ pub fn check_shown(text: &str, figure: &Figure, part: Part) -> Result<()> {
     {
         return Ok(());
     }
+    let standing = super::standing::review(text, figure, part);
+    if standing.is_some_and(|review| review.problem.is_none()) {
+        return Ok(());
+    }
     let checked = Written::parse(text).and_then(|written| match written.form {
         Form::Numbers(_) => {
             let (statement, words) = Statement::read(&written, figure, part, 0.0);

@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::remarks::{Remarks, remarks};
-use crate::engine::diagnostic::Result;
-use crate::engine::figure::{self, Group, Metric, Part};
+use super::standings;
+use crate::engine::diagnostic::{Located, Result};
+use crate::engine::figure::{self, Figure, Group, Metric, Part};
+use crate::engine::methodology::Better;
 use crate::engine::table::Rows;
 use crate::engine::view::builder::{Line, ViewBuilder};
 use crate::engine::view::keys::{Names, Sort, each_placed, refuse};
@@ -36,6 +38,8 @@ pub struct BoardKeys {
     /// Adds a row for all the groups pooled.
     total: Option<bool>,
     sort: Option<Sort>,
+    /// Shows only this many groups, by `sort` or else by the first metric, and any that tie.
+    top: Option<Located<usize>>,
 }
 
 impl ViewKind for BoardKeys {
@@ -48,6 +52,9 @@ impl ViewKind for BoardKeys {
         if self.metrics.is_empty() {
             return refuse(&self.metrics, "`metrics` is empty", "name a metric, such as `count`");
         }
+        if let Some(top) = self.top.as_ref().filter(|top| top.value == 0) {
+            return refuse(top, "`top` must be at least 1", "remove it to show every group");
+        }
         Ok(())
     }
 
@@ -59,14 +66,29 @@ impl ViewKind for BoardKeys {
         let rows: Vec<Rows> =
             metrics.iter().map(|metric| view.rows(metric)).collect::<Result<_>>()?;
         let groups = view.shared_groups(&rows, &by)?;
+        let first = &written[0];
+        let sort = self.sort.clone().or_else(|| self.top.as_ref().map(|_| Sort(first.clone())));
+        let sorted_by = sort.as_ref().map(|Sort(sort)| view.sort_key(sort, first)).transpose()?;
         let mut columns = Vec::new();
         for (((name, metric), all), groups) in written.iter().zip(&metrics).zip(&rows).zip(&groups)
         {
-            columns.push(column(&mut view, name, metric, all, groups, has_total)?);
+            let of_sort = sorted_by.filter(|(column, _)| *column == name.value).map(|key| key.1);
+            let is_ascending = metric.better.map(|better| better == Better::Lower).or(of_sort);
+            let entries = ranked(&mut view, name, metric, groups, is_ascending)?;
+            let column =
+                column(&mut view, name, metric, has_total.then_some(all), groups, entries)?;
+            if metric.better.is_some() && !by.is_empty() {
+                let at = if of_sort.is_some() { 0 } else { view.leads.len() };
+                view.leads.splice(at..at, standings::lead(&column.entries, &column.remarks));
+            }
+            columns.push(column);
         }
         let mut lines =
             Line::zip(&columns.iter().map(|column| column.entries.clone()).collect::<Vec<_>>());
-        view.sort(&self.sort, &mut lines, written.first().map_or("", |first| first))?;
+        view.sort(&sort, &mut lines, first)?;
+        if let Some((top, (column, _))) = self.top.as_ref().zip(sorted_by) {
+            view.keep_top(&mut lines, top.value, column);
+        }
         let totals: Vec<Entry> = columns.iter().filter_map(|column| column.total.clone()).collect();
         if !totals.is_empty() {
             let labels = std::iter::once(TOTAL).chain(std::iter::repeat(" "));
@@ -118,17 +140,37 @@ fn values(keys: &Group) -> Vec<String> {
     keys.values().cloned().collect()
 }
 
+/// The figure of each group, with its rank if the column has a direction.
+fn ranked(
+    view: &mut ViewBuilder<'_>,
+    name: &str,
+    metric: &Metric,
+    groups: &[(Group, Rows<'_>)],
+    is_ascending: Option<bool>,
+) -> Result<Vec<Entry>> {
+    let figures = groups.iter().map(|(_, rows)| metric.figure(rows));
+    let mut figures: Vec<Figure> = figures.collect::<Result<_>>()?;
+    let has_groups = groups.iter().all(|(keys, _)| !keys.is_empty());
+    if let Some(is_ascending) = is_ascending
+        && has_groups
+        && standings::are_comparable(&figures)
+    {
+        standings::rank(&mut figures, is_ascending);
+    }
+    Ok(view.add_all(name, figures, groups))
+}
+
+/// `pooled_rows` are given if the view has a total.
 fn column(
     view: &mut ViewBuilder<'_>,
     name: &str,
     metric: &Metric,
-    all: &Rows<'_>,
+    pooled_rows: Option<&Rows<'_>>,
     groups: &[(Group, Rows<'_>)],
-    has_total: bool,
+    entries: Vec<Entry>,
 ) -> Result<Column> {
-    let entries = view.add_each(name, metric, groups)?;
     let mut total = None;
-    if has_total {
+    if let Some(all) = pooled_rows {
         let mut pooled = metric.figure(all)?;
         let mix = class_mix(&pooled, &entries);
         view.notes.extend(mix.clone().map(ViewNote::OfPooledFigure));

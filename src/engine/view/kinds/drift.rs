@@ -1,19 +1,23 @@
 //! `drift`: each period against the one before.
 
+use foldhash::HashMap;
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::cross::{keys_of, labels, positions};
+use super::cross::positions;
 use super::curve::plotted;
 use crate::engine::diagnostic::{Located, Result};
-use crate::engine::figure::{Figure, Kind};
-use crate::engine::stats::{Contrast, Undefined};
+use crate::engine::figure::{Figure, Group, Kind, Metric, Target, key_label};
+use crate::engine::stats::{Contrast, FigureNote, Undefined};
+use crate::engine::table::Rows;
+use crate::engine::value::{natural_order, text_key};
 use crate::engine::view::builder::{Line, ViewBuilder, exact, exact_of, require_places};
 use crate::engine::view::keys::{Text, refuse};
 use crate::engine::view::notes::standard_errors;
 use crate::engine::view::plot::{Control, Lines, Plot};
 use crate::engine::view::spec::{Inputs, ViewKind};
-use crate::engine::view::wording::heading;
+use crate::engine::view::wording::{by_words, heading};
 use crate::engine::view::{Cell, Form, View, ViewNote};
 
 const DEFAULT_SIGMAS: f64 = 2.0;
@@ -24,6 +28,8 @@ pub struct DriftKeys {
     metric: Text,
     /// The column of periods.
     period: Text,
+    /// The column that tells the lines apart; each is followed by itself.
+    series: Option<Text>,
     /// The standard errors of change that raise an alert; 2 if absent.
     sigmas: Option<Located<f64>>,
 }
@@ -32,7 +38,7 @@ impl ViewKind for DriftKeys {
     fn inputs(&self) -> Inputs<'_> {
         Inputs {
             metrics: vec![self.metric.clone()],
-            by: vec![self.period.clone()],
+            by: self.series.iter().chain([&self.period]).cloned().collect(),
             reserved: &["change", "alert"],
             ..Inputs::default()
         }
@@ -48,24 +54,24 @@ impl ViewKind for DriftKeys {
         Ok(())
     }
 
+    fn follows_runs_in_time(&self) -> bool {
+        ["_run", "_date"].contains(&self.period.as_str())
+    }
+
     fn compute(&self, mut view: ViewBuilder<'_>) -> Result<View> {
-        let (metric, name) = (view.metric(&self.metric)?, &self.metric);
-        let period = &self.period.value;
-        let sigmas = self.sigmas.as_deref().copied().unwrap_or(DEFAULT_SIGMAS);
+        let (metric, by) = (view.metric(&self.metric)?, view.spec.group_columns());
         let all = view.rows(&metric)?;
-        let mut groups = view.groups(&all, std::slice::from_ref(period))?;
-        require_places(&mut groups, period)?;
-        let values = view.add_each(name, &metric, &groups)?;
-        let (mut changes, mut alerts) = (Vec::new(), Vec::new());
-        for (at, (keys, rows)) in groups.iter().enumerate() {
-            let change = match at.checked_sub(1) {
-                Some(before) => metric.compare(rows, &groups[before].1, Contrast::Difference)?,
-                None => exact("change", Err(Undefined::FirstPeriod), 0),
-            };
-            alerts.push(view.add("alert", keys, alert(&change, sigmas)));
-            changes.push(view.add("change", keys, change));
+        let mut groups = view.groups(&all, &by)?;
+        require_places(&mut groups, &self.period)?;
+        let (mut lines, mut panels) = (Vec::new(), Vec::new());
+        for periods in groups.chunk_by_mut(|(a, _), (b, _)| self.line_of(a) == self.line_of(b)) {
+            if *self.period == "_run" && view.spec.order.is_none() {
+                put_runs_in_order(&view, periods);
+            }
+            let own = self.follow(&mut view, &metric, periods)?;
+            panels.push(self.chart(&metric, &own)?);
+            lines.extend(own);
         }
-        let lines = Line::zip(&[values.clone(), changes, alerts]);
         view.tabulate(&lines, [&heading(&metric), "n", "Change", "Alert"], |view, line| {
             let [value, change, alert] = [0, 1, 2].map(|at| &line.entries[at]);
             let against = match change.figure.baseline {
@@ -74,24 +80,83 @@ impl ViewKind for DriftKeys {
             };
             [[view.cell(value, Form::Interval), view.n_cell(value)], against].concat()
         });
-        view.notes.push(ViewNote::Alert { sigmas });
-        let errors = standard_errors(sigmas);
-        let steps = keys_of(&lines);
-        let chart = Lines {
-            title: heading(&metric),
-            x_label: period.clone(),
-            steps: labels(&steps),
-            positions: positions(&steps, &None)?,
-            series: vec![plotted(String::new(), &values, period, &steps)],
-            control: Some(control(&lines, sigmas, format!("Within {errors} of the period before"))),
-            ..Lines::default()
-        };
-        view.finish(format!("{} by {period}", heading(&metric)), Plot::Lines(vec![chart]))
+        view.notes.push(ViewNote::Alert { sigmas: self.sigmas() });
+        view.finish(heading(&metric) + &by_words(&by), Plot::Lines(panels))
     }
 }
 
+impl DriftKeys {
+    fn sigmas(&self) -> f64 {
+        self.sigmas.as_deref().copied().unwrap_or(DEFAULT_SIGMAS)
+    }
+
+    fn line_of<'k>(&self, keys: &'k Group) -> Option<&'k String> {
+        keys.get(self.series.as_ref()?.as_str())
+    }
+
+    /// The value, the change and the alert of each period of one line.
+    fn follow(
+        &self,
+        view: &mut ViewBuilder<'_>,
+        metric: &Metric,
+        periods: &[(Group, Rows<'_>)],
+    ) -> Result<Vec<Line>> {
+        let values = view.add_each(&self.metric, metric, periods)?;
+        let (mut changes, mut alerts) = (Vec::new(), Vec::new());
+        for (at, (keys, rows)) in periods.iter().enumerate() {
+            let change = match at.checked_sub(1) {
+                Some(before) => metric.compare(rows, &periods[before].1, Contrast::Difference)?,
+                None => exact("change", Err(Undefined::FirstPeriod), 0),
+            };
+            alerts.push(view.add("alert", keys, alert(&change, self.sigmas())));
+            changes.push(view.add("change", keys, change));
+        }
+        Ok(Line::zip(&[values, changes, alerts]))
+    }
+
+    fn chart(&self, metric: &Metric, lines: &[Line]) -> Result<Lines> {
+        let period = self.period.as_str();
+        let steps: IndexSet<&String> = lines.iter().map(|line| &line.keys[period]).collect();
+        let step_label = |line: &Line| {
+            let keys = Group::from([(period.to_owned(), line.keys[period].clone())]);
+            Line { keys, entries: line.entries.clone() }.label()
+        };
+        let values: Vec<_> = lines.iter().map(|line| line.entries[0].clone()).collect();
+        let limits = format!("Within {} of the period before", standard_errors(self.sigmas()));
+        Ok(Lines {
+            title: match lines.first().and_then(|line| self.line_of(&line.keys)) {
+                Some(key) => format!("{}: {}", heading(metric), key_label(key)),
+                None => heading(metric),
+            },
+            x_label: period.to_owned(),
+            steps: lines.iter().map(step_label).collect(),
+            positions: positions(&steps, &None)?,
+            series: vec![plotted(String::new(), &values, period, &steps)],
+            control: Some(control(lines, self.sigmas(), limits)),
+            ..Lines::default()
+        })
+    }
+}
+
+/// A series gives its runs in the order of time. Other runs go by name, and a correction by the name
+/// of the run that it corrects.
+fn put_runs_in_order(view: &ViewBuilder<'_>, periods: &mut [(Group, Rows<'_>)]) {
+    let mut runs = Vec::from_iter(&view.dataset.runs);
+    let mut named = view.spec.run.iter().map(|text| Target::parse(text).name);
+    if !named.all(|name| runs.iter().all(|run| run.aliases.contains(&name))) {
+        runs.sort_by(|a, b| natural_order(&a.place, &b.place));
+    }
+    let places: HashMap<&str, usize> =
+        runs.iter().map(|run| text_key(&run.name)).zip(0..).collect();
+    periods.sort_by_key(|(keys, _)| places.get(keys["_run"].as_str()));
+}
+
+/// A change of rules is no drift in what is measured.
 fn alert(change: &Figure, sigmas: f64) -> Figure {
     let raised = match (change.value, change.se) {
+        _ if change.notes.contains(&FigureNote::DifferentMethodologies) => {
+            Err(Undefined::RulesChanged)
+        }
         (Some(change), Some(se)) => Ok(f64::from(change.abs() > sigmas * se)),
         _ => Err(change.undefined.clone().unwrap_or(Undefined::NoStandardError)),
     };
@@ -103,7 +168,7 @@ fn control(lines: &[Line], sigmas: f64, limits_mean: String) -> Control {
     for (step, line) in lines.iter().enumerate() {
         let (change, alert) = (&line.entries[1].figure, &line.entries[2].figure);
         let before = change.baseline.as_ref().and_then(|before| before.value);
-        if let Some((before, se)) = before.zip(change.se) {
+        if let Some((before, se)) = before.zip(change.se).filter(|_| alert.value.is_some()) {
             let is_rate = line.entries[0].figure.kind == Kind::Rate;
             let possible = |limit: f64| {
                 if is_rate { limit.clamp(0.0, 1.0) } else { limit }

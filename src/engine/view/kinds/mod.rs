@@ -15,6 +15,7 @@ mod lattice;
 mod pareto;
 mod remarks;
 mod shapley;
+mod standings;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
@@ -93,5 +94,8 @@ kinds! {
 
 /// The dataset must have been loaded with the spec's `needs`.
 pub fn compute(name: &str, spec: &Spec, dataset: &Dataset, edition: Edition) -> Result<View> {
+    if matches!(*spec.kind, Kind::Histogram | Kind::Confusion | Kind::Accuracy | Kind::Shapley) {
+        dataset.require_one_version()?;
+    }
     spec.own.keys().compute(ViewBuilder::new(name, spec, dataset, edition))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::standings::are_comparable;
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Figure, Group, Metric};
 use crate::engine::methodology::Better;
@@ -47,6 +48,12 @@ pub fn remarks(
         })
         .collect();
     if contenders.len() < 2 {
+        return Ok(remarks);
+    }
+    if !are_comparable(entries.iter().map(|entry| &*entry.figure)) {
+        if !view.notes.contains(&ViewNote::NotRanked) {
+            view.notes.push(ViewNote::NotRanked);
+        }
         return Ok(remarks);
     }
     let top = contenders.iter().map(|contender| contender.rank).fold(f64::INFINITY, f64::min);

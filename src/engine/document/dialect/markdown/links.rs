@@ -71,11 +71,11 @@ impl DocumentReader<'_> {
             LinkType::Collapsed => Some(Edit { span: end - 1..end - 1, text: link.label.clone() }),
             _ => None,
         };
-        if claim.written.is_some()
+        if (claim.written.is_some() || claim.standing.is_some())
             && let Some((message, help)) = self.disguise(link)
         {
             self.complain(link.span.clone(), message, help);
-            claim.written = None;
+            (claim.written, claim.standing) = (None, None);
         }
         self.document.claims.push(claim);
     }

@@ -1,0 +1,81 @@
+//! What publishing has to know of a series.
+
+use std::path::{Path, PathBuf};
+
+use super::Order;
+use crate::engine::archive::{Record, Run};
+use crate::engine::diagnostic::{Problem, Result, listed};
+use crate::engine::project::Project;
+
+/// The series' source, if it has one and there are files in it. Since the project names it, it may
+/// not lead outside.
+pub fn present_source(project: &Project, series: &str) -> Result<Option<PathBuf>> {
+    let Some(source) = &project.config.series_named(series)?.value.source else { return Ok(None) };
+    let (root, path) = (&project.root, Path::new(source.as_str()));
+    let is_visible =
+        |path: &Path| path.file_name().is_none_or(|it| !it.as_encoded_bytes().starts_with(b"."));
+    let has_files = || {
+        let files = root.walk(path, &|path, _| is_visible(path))?;
+        files.iter().try_for_each(|(file, _)| root.confine(file).map(drop))?;
+        Ok(!files.is_empty() || root.size_of(path).is_some())
+    };
+    let help = format!("copy the files in, or name them: `recount publish --series {series} PATH`");
+    let has_files = has_files().map_err(|problem: Problem| source.cite(problem).help(help))?;
+    Ok(has_files.then(|| path.to_owned()))
+}
+
+pub fn required_source(project: &Project, series: &str) -> Result<PathBuf> {
+    present_source(project, series)?.ok_or_else(|| {
+        let named = format!("name the files: `recount publish --series {series} PATH`");
+        match &project.config.series[series].value.source {
+            Some(source) => {
+                Problem::cannot_run(format!("there are no files in `{}`", source.value))
+                    .help(format!("put the results there, or {named}"))
+            }
+            None => Problem::cannot_run(format!("the series `{series}` has no `source`"))
+                .help(format!("give it `source = \"results\"`, or {named}")),
+        }
+    })
+}
+
+pub fn newest_run<'a>(project: &'a Project, series: &str) -> Option<&'a Run> {
+    Some(project.store.get(project.current_runs(series).pop()?).ok()?)
+}
+
+/// A run is in a series by its name alone, so a name that does not fit would go unseen.
+pub fn require_membership(project: &Project, order: &Order, record: &Record) -> Result<()> {
+    let Some(series) = &order.series else { return Ok(()) };
+    let globs = listed(project.config.series_named(series)?.globs(series));
+    if project.series.of_run(record, &project.store).contains(&series.as_str()) {
+        return Ok(());
+    }
+    let message = format!("a run named `{}` would not be in the series `{series}`", record.name);
+    Err(Problem::cannot_run(message).help(format!("choose a `--name` like {globs}, or give none")))
+}
+
+/// The run that an earlier, identical command made, so that repeating it seals nothing new.
+pub fn repeated_run<'a>(project: &'a Project, order: &Order, record: &Record) -> Option<&'a str> {
+    let series = order.series.as_ref().filter(|_| order.name.is_none())?;
+    let mut runs = project.current_runs(series).into_iter().flat_map(|run| project.store.get(run));
+    let run = match record.backdated {
+        true => runs.rfind(|run| run.record.date == record.date)?,
+        false => runs.next_back()?,
+    };
+    let Record { name, date, .. } = run.record.clone();
+    (Record { name, date, ..record.clone() } == run.record).then(|| run.name())
+}
+
+/// A note for each series in which the run is not the newest, though it is new.
+pub fn notes_on_place(project: &Project, record: &Record) -> Vec<String> {
+    let place = project.store.place_of(record);
+    let note = |series: &str| {
+        let newest = newest_run(project, series).filter(|run| run.place > place)?;
+        Some(format!(
+            "in the series `{series}` it stands at {}, and `{}` of {} stays the newest",
+            place.day(),
+            newest.name(),
+            newest.place.day()
+        ))
+    };
+    project.series.of_run(record, &project.store).into_iter().filter_map(note).collect()
+}
