@@ -48,7 +48,7 @@ pub fn make() -> Outcome {
 
     let mut rounds = [Vec::new(), Vec::new()];
     for stack @ (_, family, ..) in &STACKS {
-        let round = usize::from(["birch", "cedar"].contains(family));
+        let round = usize::from(["birch", "dogwood"].contains(family));
         rounds[round].extend(score_week(stack, 1, 0.0, &difficulties, &mut random));
     }
     let [first, second] = rounds.map(with_lookups);
