@@ -126,7 +126,7 @@ fn alerts(site: &Site, ViewEntry { view, runs, .. }: &ViewEntry, feed: &str) -> 
             of_period.flat_map(|run| site.project.store.get(run)).map(|run| &run.place.date);
         let period = change.keys().values().next_back()?;
         let updated = if is_day(period) { midnight(period) } else { measured.max()?.clone() };
-        let (what, by) = (&view.title, change.figure.value_text());
+        let (what, by) = (&now.label, change.figure.value_text());
         let title = format!("Alert: {what} moved by {by} at {}", group_label(change.keys()));
         Some(FeedEntry {
             id: format!("{feed}alert/{}", paths::encoded(&address)),

@@ -38,6 +38,10 @@ fn small_prints(figure: &Figure) -> impl Iterator<Item = String> {
 /// Gives the n and the interval to print beside a number, unless its text states them already.
 /// Each piece can be checked alone, and so can the two joined by a comma.
 pub fn small_print(written: &str, figure: &Figure, part: Part) -> Vec<String> {
+    // A leader's name is no number, and has no n.
+    if figure.lead.is_some() && !written.is_empty() {
+        return Vec::new();
+    }
     let states = |signs: &[&str]| signs.iter().any(|sign| written.contains(sign));
     let is_its_own_n = figure.kind == Kind::Count && figure.value == Some(figure.n as f64);
     let states_n = is_its_own_n || states(&["n =", "n=", "/", " of ", " in ", " rows"]);

@@ -27,7 +27,7 @@ pub fn markdown(checked: &Checked) -> String {
         format!("- {}\n- {}\n", checked.verdict_sentence(), checked.counts().sentence()),
         table("problem", &problem_titles, problems.map(problem_row)),
         table("finding", &["Finding", "Status", "Supported", "Evidence"], findings),
-        table("note", &["Note"], checked.notes_beside_changes().map(|note| vec![cell(note)])),
+        table("note", &["Note"], checked.notes_beside_changes().map(|note| vec![prose(note)])),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }

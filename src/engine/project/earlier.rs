@@ -9,10 +9,13 @@ use rayon::prelude::*;
 
 use super::{Plan, Project};
 use crate::engine::figure::{Address, Figure, Target};
+use crate::engine::view::BY_RANK;
 
 /// One run of a series, and what it alone gives for a figure.
 pub struct Attempt {
     pub run: String,
+    /// The version that scores the figure.
+    pub version: Option<String>,
     /// It is absent if the run was withdrawn, or lacks what the figure needs.
     pub figure: Option<Figure>,
 }
@@ -37,17 +40,27 @@ pub fn attempts(
             let mut plan = Plan::new(&project.supposing(alone));
             addresses.iter().for_each(|address| plan.address(address));
             let evidence = plan.load();
-            Vec::from_iter(addresses.iter().map(|address| evidence.figure(address).ok()))
+            let attempt = |address: &&Address| {
+                let query = evidence.project.query(address);
+                let runs = query.and_then(|query| evidence.project.runs_of(&query));
+                let own = runs.into_iter().flatten().find(|scoring| scoring.run == *run);
+                let version = own.and_then(|scoring| scoring.methodology);
+                Attempt { run: run.clone(), version, figure: evidence.figure(address).ok() }
+            };
+            Vec::from_iter(addresses.iter().map(attempt))
         };
         let runs = &runs[runs.len().saturating_sub(most_runs)..];
-        let figures: Vec<Vec<Option<Figure>>> = runs.par_iter().map(in_run).collect();
-        for (run, figures) in runs.iter().zip(figures) {
+        let in_each_run: Vec<Vec<Attempt>> = runs.par_iter().map(in_run).collect();
+        for (run, attempts) in runs.iter().zip(in_each_run) {
             let is_withdrawn = project.store.get(run).is_ok_and(|it| it.withdrawal().is_some());
-            for (address, figure) in addresses.iter().zip(figures) {
+            for (address, attempt) in addresses.iter().zip(attempts) {
+                let figure = &attempt.figure;
+                // Who leads among the groups of one run says nothing of the whole board.
+                let is_standing = address.filters.contains_key(BY_RANK)
+                    || figure.as_ref().is_some_and(|it| it.lead.is_some());
                 let has_rows =
                     figure.as_ref().is_some_and(|it| it.n > 0 || !it.excluded.is_empty());
-                if rule.latest.is_empty() || has_rows || is_withdrawn {
-                    let attempt = Attempt { run: run.clone(), figure };
+                if rule.latest.is_empty() || (!is_standing && (has_rows || is_withdrawn)) {
                     all.entry(address.to_string()).or_default().push(attempt);
                 }
             }

@@ -87,15 +87,21 @@ impl ViewBuilder<'_> {
 
     /// Keeps the first of the sorted lines, and any that are level with the last of those.
     pub fn keep_top(&mut self, lines: &mut Vec<Line>, top: usize, column: &str) {
-        let Some(last) = lines.get(top - 1).map(|line| line.mean_of(column)) else { return };
-        let level =
-            lines[top..].iter().take_while(|it| last.is_some() && it.mean_of(column) == last);
+        let value = |line: &Line| line.mean_of(column).map(levelled);
+        let Some(last) = lines.get(top - 1).map(value) else { return };
+        let level = lines[top..].iter().take_while(|it| last.is_some() && value(it) == last);
         let (shown, all) = (top + level.count(), lines.len());
         if shown < all {
             lines.truncate(shown);
             self.notes.push(ViewNote::Top { shown, all });
         }
     }
+}
+
+/// The value to twelve digits, so that rounding cannot part two that are equal, as it parts
+/// (0.1 + 0.2) / 2 from 0.15.
+pub fn levelled(value: f64) -> f64 {
+    format!("{value:.11e}").parse().unwrap_or(value)
 }
 
 impl Line {

@@ -12,7 +12,7 @@ pub fn table(links: &Links, entry: &FigureEntry) -> Option<Html> {
     let project = links.site.project;
     let attempts = links.site.attempts.get(&entry.address)?;
     let is_own = |run: &str| matches!(&entry.runs[..], [only] if only.run == run);
-    let row = |Attempt { run, figure }: &Attempt| {
+    let row = |Attempt { run, version, figure }: &Attempt| {
         let run = project.store.get(run).ok()?;
         let own = if is_own(run.name()) { " <small>shown above</small>" } else { "" };
         let tags = links.tags(&EvidenceMark::of_run(run));
@@ -27,6 +27,7 @@ pub fn table(links: &Links, entry: &FigureEntry) -> Option<Html> {
         Some(vec![
             html!("{}{}{}", links.run(run.name()), tags, Html::trusted(own)),
             run.place.day().html(),
+            version.as_deref().map_or("–".html(), |version| links.methodology(version)),
             value,
             interval.unwrap_or_default().html(),
             figure.as_ref().map(|figure| figure.n_text()).unwrap_or_default().html(),
@@ -36,7 +37,7 @@ pub fn table(links: &Links, entry: &FigureEntry) -> Option<Html> {
         return None;
     }
     let table = Table::of(
-        &["Run", "Date", "#Value", "#Interval", "#Rows"],
+        &["Run", "Date", "Rules", "#Value", "#Interval", "#Rows"],
         attempts.iter().rev().filter_map(row),
     );
     let is_long = |series: &String| {

@@ -125,6 +125,7 @@ fn warnings(draft: &Draft, project: &Project) -> Vec<Problem> {
     // The new run comes last, and so do the warnings about it.
     let mut warnings = duplicates(current().chain([record]), &reruns)
         .split_off(duplicates(current(), &reruns).len());
+    warnings.extend(series::revived_rows(project, record));
     warnings.extend(safeguards::repeated_attachments(record));
     let published = others().flat_map(|run| run.files()).filter_map(|file| file.bytes).sum();
     warnings.extend(safeguards::size_warnings(&draft.sizes(), published));

@@ -1,10 +1,11 @@
 //! What publishing has to know of a series.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Order;
-use crate::engine::archive::{Record, Run};
-use crate::engine::diagnostic::{Problem, Result, listed};
+use crate::engine::archive::{Index, Record, Run};
+use crate::engine::diagnostic::{Code, Problem, Result, listed};
 use crate::engine::project::Project;
 
 /// The series' source, if it has one and there are files in it. Since the project names it, it may
@@ -40,6 +41,31 @@ pub fn required_source(project: &Project, series: &str) -> Result<PathBuf> {
 
 pub fn newest_run<'a>(project: &'a Project, series: &str) -> Option<&'a Run> {
     Some(project.store.get(project.current_runs(series).pop()?).ok()?)
+}
+
+/// The name and hash of each file that holds rows. Attachments move no figure, so they are left out.
+pub type RowFileHashes = BTreeSet<(String, String)>;
+
+pub fn row_files_of(record: &Record) -> RowFileHashes {
+    record.row_files().map(|file| (file.name.clone(), file.sha256.clone())).collect()
+}
+
+/// Working files that were left as they were would bring back rows that a correction replaced.
+pub fn revived_rows(project: &Project, record: &Record) -> Option<Problem> {
+    let series = project.series.of_run(record, &project.store).pop()?;
+    let runs = project.series.runs(series).iter().flat_map(|run| project.store.get(run));
+    let rows = row_files_of(record);
+    let mut alike =
+        runs.filter(|run| run.name() != record.name && row_files_of(&run.record) == rows);
+    let old = alike.next_back().filter(|run| !run.is_current())?;
+    let fate = if old.withdrawal().is_some() { "withdrawn" } else { "superseded" };
+    let message = format!("these are the rows of `{}`, which is {fate}", old.name());
+    let help = format!(
+        "if that is a slip, discard `{}`: delete its folder and its line in `{}`",
+        record.name,
+        Index::path()
+    );
+    Some(Problem::new(Code::DuplicateContent, message).help(help))
 }
 
 /// A run is in a series by its name alone, so a name that does not fit would go unseen.

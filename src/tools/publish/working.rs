@@ -3,7 +3,6 @@
 //! They are sealed in a temporary folder that is laid over the project, so a draft goes through the
 //! very code that a published run does.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +10,7 @@ use std::sync::Arc;
 use super::commit::append_to_index;
 use super::draft::Draft;
 use super::file_uses::FileUses;
-use super::series::{newest_run, present_source};
+use super::series::{RowFileHashes, newest_run, present_source, row_files_of};
 use super::sources::Sources;
 use super::{Fields, Order, safeguards};
 use crate::engine::archive::layout::PUBLISHED;
@@ -22,7 +21,7 @@ use crate::engine::project::{DRAFT_SUFFIX, Project, SeriesRule, Version};
 use crate::engine::table::{RowFiles, require_all_taken};
 use crate::host::Caller;
 use crate::host::disk::Disk;
-use crate::host::loose::{Inputs, Purpose, ReadOptions};
+use crate::host::loose::{InputFile, Inputs, Purpose, ReadOptions};
 
 /// Reads a series' `flags`, whose meaning the command line knows.
 type SourceFlags = fn(&SeriesRule) -> Result<(ReadOptions, Fields)>;
@@ -49,7 +48,7 @@ impl Working {
                 |run: &&Run| run.record.methodology.as_ref() == version.map(|it| &it.name);
             if let Some(run) = newest_run(&sealed, series).filter(has_rules)
                 && !is_edited
-                && source.has_rows_of(run)
+                && source.row_files() == Some(row_files_of(&run.record))
             {
                 notes.push(format!("no draft: `{}` is sealed as `{}`", source.path, run.name()));
                 continue;
@@ -84,15 +83,21 @@ pub fn notes_on_sources(caller: &Caller, project: &Project, flags: SourceFlags) 
     let note = |series: &String| {
         let path = present_source(project, series).ok()??;
         let source = Source::gather(caller, project, series, flags).ok().flatten();
-        let state = match newest_run(project, series) {
-            Some(run) if source.is_some_and(|source| source.has_rows_of(run)) => return None,
-            Some(run) => format!("differs from `{}`, the newest run of `{series}`", run.name()),
-            None => "is not sealed yet".to_owned(),
+        let rows = source.and_then(|source| source.row_files());
+        let runs = project.series.runs(series).iter().rev().flat_map(|run| project.store.get(run));
+        let mut with_these_rows = runs.filter(|run| rows == Some(row_files_of(&run.record)));
+        let path = path.display();
+        let advice =
+            format!("`--draft` reads it, and `recount publish --series {series}` seals it");
+        let Some(newest) = newest_run(project, series).map(Run::name) else {
+            return Some(format!("`{path}` is not sealed yet; {advice}"));
         };
-        Some(format!(
-            "`{}` {state}; `--draft` reads it, and `recount publish --series {series}` seals it",
-            path.display()
-        ))
+        let state = format!("`{path}` differs from `{newest}`, the newest run of `{series}`");
+        match with_these_rows.next().map(|run| run.name()) {
+            Some(run) if run == newest => None,
+            Some(run) => Some(format!("{state}: it holds the older rows of `{run}`")),
+            None => Some(format!("{state}; {advice}")),
+        }
     };
     project.config.series.keys().filter_map(note).collect()
 }
@@ -122,14 +127,10 @@ impl Source {
         Ok(Some(Source { path: shown, order, inputs }))
     }
 
-    /// Attachments move no figure, so they may differ.
-    fn has_rows_of(&self, run: &Run) -> bool {
+    fn row_files(&self) -> Option<RowFileHashes> {
         let files = self.inputs.files.iter().filter(|file| file.reading.is_some());
-        let hashes = files.map(|file| {
-            Some((file.name.as_str(), Hashing::<_>::new(file.open().ok()?).finish().ok()?))
-        });
-        let sealed = run.record.row_files().map(|file| (file.name.as_str(), file.sha256.clone()));
-        hashes.collect::<Option<BTreeSet<_>>>() == Some(sealed.collect())
+        let hashed = |file: &InputFile| Hashing::<_>::new(file.open().ok()?).finish().ok();
+        files.map(|file| Some((file.name.clone(), hashed(file)?))).collect()
     }
 
     /// Gives the name of the run, which is the one that `publish` would give it.

@@ -173,3 +173,12 @@ fn a_finding_names_its_version_and_a_later_one_that_it_would_fail() {
         &["established under v1, and would fail under v2"],
     );
 }
+
+#[test]
+fn rounding_parts_no_tie() {
+    let config = format!("{}[metrics.acc]\nvalue = 'mean(x)'\nbetter = 'higher'\n", board("r"));
+    let folder = Folder::of_rows("model,x\na,0.1\na,0.2\nb,0.15\nb,0.15\nc,0\n", &config);
+    folder
+        .write("FINDINGS.md", "[a and b](fig:board/best) are [1st](fig:board/acc.rank?model=b).\n");
+    folder.run(0, &["check", "--strict"]);
+}

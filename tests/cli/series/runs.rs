@@ -145,3 +145,16 @@ fn calc_reads_a_sealed_run_under_its_sealed_rules() {
     folder.write("published/w1/data/rows.csv.gz", "changed");
     assert_mentions(&folder.run(2, &["calc", "published/w1", "-m", "acc"]), &["hash-mismatch"]);
 }
+
+#[test]
+fn working_files_that_a_correction_replaced_are_not_sealed_again_unawares() {
+    let folder = project("[series.main]\nsource = 'results'\n", "");
+    folder.write("results/rows.csv", scores(&[("a", 19)]));
+    folder.run(0, &["publish", "--series", "main"]);
+    folder.seal("fix --supersedes main-1 --reason slip", &[("a", 9)]);
+    assert_mentions(&folder.run(0, &["check"]), &["holds the older rows of `main-1`"]);
+    assert_mentions(
+        &folder.run(0, &["publish", "--series", "main"]),
+        &["`main-1`, which is superseded"],
+    );
+}

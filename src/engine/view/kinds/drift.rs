@@ -72,6 +72,10 @@ impl ViewKind for DriftKeys {
             panels.push(self.chart(&metric, &own)?);
             lines.extend(own);
         }
+        // A line of one period shows no change, and the table has its value.
+        if panels.iter().any(|panel| panel.steps.len() > 1) {
+            panels.retain(|panel| panel.steps.len() > 1);
+        }
         view.tabulate(&lines, [&heading(&metric), "n", "Change", "Alert"], |view, line| {
             let [value, change, alert] = [0, 1, 2].map(|at| &line.entries[at]);
             let against = match change.figure.baseline {

@@ -9,6 +9,7 @@ use crate::engine::methodology::Better;
 use crate::engine::stats::Contrast;
 use crate::engine::table::Rows;
 use crate::engine::view::builder::{ViewBuilder, label};
+use crate::engine::view::order::levelled;
 use crate::engine::view::wording::heading;
 use crate::engine::view::{Edition, Entry, Remark, ViewNote};
 
@@ -44,7 +45,7 @@ pub fn remarks(
     let sign = if better == Better::Higher { -1.0 } else { 1.0 };
     let contenders: Vec<Contender<'_>> = (entries.iter().zip(groups))
         .filter_map(|(entry, (keys, rows))| {
-            Some(Contender { rank: sign * entry.figure.value?, keys, rows })
+            Some(Contender { rank: levelled(sign * entry.figure.value?), keys, rows })
         })
         .collect();
     if contenders.len() < 2 {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::remarks::Remarks;
 use crate::engine::figure::{Figure, Group, Lead, Pooling};
 use crate::engine::view::builder::label;
+use crate::engine::view::order::levelled;
 use crate::engine::view::{Entry, Remark};
 
 /// Values under different rules are not on one scale, so they have no order.
@@ -16,7 +17,7 @@ pub fn are_comparable<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> bool
 
 /// Equal values share the better rank, and the next rank is skipped: 1, 2, 2, 4.
 pub fn rank(figures: &mut [Figure], is_ascending: bool) {
-    let signed = |value: f64| if is_ascending { value } else { -value };
+    let signed = |value: f64| levelled(if is_ascending { value } else { -value });
     let mut values: Vec<f64> = figures.iter().filter_map(|it| it.value).map(signed).collect();
     values.sort_by(f64::total_cmp);
     for figure in figures {
