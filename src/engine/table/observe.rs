@@ -117,7 +117,7 @@ impl<'a> Observer<'a> {
         let missing = self.apply_missing_rule(&mut rows, &mut inputs, &mut classes)?;
         self.settle_classes(&mut inputs, &classes);
         let mut inputs = inputs.into_iter();
-        let (x, y) = (inputs.next().unwrap_or_default(), inputs.next().unwrap_or_default());
+        let (x, y) = (inputs.next().unwrap_or_default(), inputs.as_slice().concat());
         let (rows, x, y) = match self.aggregate {
             Aggregate::CountRows | Aggregate::CountPresent => {
                 let ones = vec![1.0; rows.len()];
