@@ -14,12 +14,12 @@ use crate::engine::document::markdown::Markdown;
 use crate::engine::document::{Claim, Dialect, Document, Edit, Notation, Review, Written};
 use crate::engine::expr::{Formula, Scope};
 use crate::engine::figure::{Address, Figure, Kind, Part};
-use crate::engine::input::survey;
+use crate::engine::input::{Delimiter, Hints, InputFormat, survey};
 use crate::engine::methodology::Methodology;
 use crate::engine::number::Style;
 use crate::engine::project::{CONFIG_FILE, Config, LEDGER_FILE};
 use crate::engine::stats::{Contrast, Estimate, Interval, Method};
-use crate::engine::table::{Request, RowFiles};
+use crate::engine::table::{Explode, Request, RowFiles};
 use crate::engine::value::{FieldPath, Value};
 use crate::host::Caller;
 use crate::host::disk::{open_project, verify_folder};
@@ -87,23 +87,47 @@ pub fn number(text: &str) {
 /// Detects a file's format and reads it. The first byte picks its name and the shape asked for.
 pub fn rows(bytes: &[u8]) {
     const NAMES: [&str; 4] = ["a.jsonl", "a.json", "a.csv", "a.eval"];
-    // The fuzzer's own hook would abort on a panic that recount goes on to catch.
-    static HOOK: Once = Once::new();
-    HOOK.call_once(crate::silence_caught_panics);
     let Some((&choice, bytes)) = bytes.split_first() else {
         return;
     };
-    let folder = scratch();
-    let name = NAMES[usize::from(choice) % NAMES.len()];
-    write(folder.path(), name, bytes);
-    let mut request = Request {
+    let request = Request {
         fields: ["a", "b.c", "b[0]", "_key"].map(FieldPath::parse).into(),
         at: (choice & 4 != 0).then(|| FieldPath::parse("rows")),
-        explode: (choice & 8 != 0).then(|| FieldPath::parse("b")),
+        explode: Vec::from_iter((choice & 8 != 0).then(|| Explode::parse("b"))),
         ..Request::default()
     };
+    read(NAMES[usize::from(choice) % NAMES.len()], bytes, Hints::default(), request);
+}
+
+/// Reads a file in a way that the user must ask for. The first byte picks the way.
+pub fn shapes(bytes: &[u8]) {
+    use InputFormat::{Bench, Columns, Junit, Xlsx};
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let mut hints = Hints::default();
+    let mut request =
+        Request { fields: ["a", "b"].map(FieldPath::parse).into(), ..Request::default() };
+    match choice % 8 {
+        way @ 0..4 => hints.input = Some([Columns, Bench, Junit, Xlsx][usize::from(way)]),
+        4 => hints.delimiter = Some(Delimiter::Whitespace),
+        5 => hints.columns = vec!["a".to_owned(), "b".to_owned()],
+        6 => hints.decimal = Some(','),
+        _ => request.explode = ["a[]", "b[]"].map(Explode::parse).into(),
+    }
+    read("a.txt", bytes, hints, request);
+}
+
+/// However many fields are kept, there are as many rows.
+fn read(name: &str, bytes: &[u8], hints: Hints, mut request: Request) {
+    // The fuzzer's own hook would abort on a panic that recount goes on to catch.
+    static HOOK: Once = Once::new();
+    HOOK.call_once(crate::silence_caught_panics);
+    let folder = scratch();
+    write(folder.path(), name, bytes);
     request.limits.document_bytes = 1 << 24;
-    let (paths, options) = ([folder.path().join(name)], ReadOptions::default());
+    let (paths, options) =
+        ([folder.path().join(name)], ReadOptions { hints, ..ReadOptions::default() });
     let inputs =
         Inputs::gather(&Caller::default(), &paths, &options, &request.limits, Purpose::Calc);
     let Some(inputs) = reported(inputs) else {

@@ -12,7 +12,8 @@ use crate::tools::audit::{self, Audit, Check, CheckKind, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A log of Inspect AI, lm-evaluation-harness, promptfoo or HELM, or a folder of logs
+    /// A log of Inspect AI, lm-evaluation-harness, promptfoo or HELM, the JSON of a benchmarking
+    /// tool, or a folder of them
     path: PathBuf,
 }
 
@@ -33,15 +34,19 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
 }
 
 fn nothing_recomputed(audit: &Audit) -> Problem {
-    let first_reason = audit.checks.iter().find_map(|check| check.note);
+    let first_reason =
+        audit.checks.iter().filter(|it| it.kind == CheckKind::Figure).find_map(|it| it.note);
     let cause = match first_reason {
         Some(reason) => format!("its first figure is not recomputable: {reason}"),
         None => "it reports no figures".to_owned(),
     };
-    Problem::cannot_run("nothing in this log could be recomputed")
+    Problem::cannot_run("no figure in this log could be recomputed")
         .in_file(&audit.file)
         .note(cause)
-        .help("an audit needs both the harness's summary and its samples, in one folder")
+        .help(
+            "an audit needs the harness's summary and its samples in one folder; a figure from \
+               code of your own can be checked with `recount calc LOG -m EXPR --expect NUMBER`",
+        )
 }
 
 fn print(audit: &Audit, output: &Output) {

@@ -1,7 +1,7 @@
 //! The flags that say how to read files, where detection is not enough.
 
 use super::choices::one_of;
-use crate::engine::input::{Encoding, Hints, InputFormat};
+use crate::engine::input::{Delimiter, EmptyRows, Encoding, Hints, InputFormat};
 use crate::host::loose::ReadOptions;
 
 #[derive(clap::Args)]
@@ -10,9 +10,9 @@ pub struct ReadFlags {
     /// Read the row files in this format, and do not look for harness logs.
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<InputFormat>())]
     input: Option<InputFormat>,
-    /// The character between cells, or `tab`.
+    /// The character between cells, `tab`, or `whitespace` for any run of spaces and tabs.
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
-    delimiter: Option<char>,
+    delimiter: Option<Delimiter>,
     /// The decimal mark in cells, `.` or `,`. The other one then separates thousands.
     #[arg(long, value_name = "MARK", value_parser = decimal_mark)]
     decimal: Option<char>,
@@ -22,6 +22,15 @@ pub struct ReadFlags {
     /// The line that holds the names of the columns, from 1.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     header_line: Option<u32>,
+    /// The names of the columns, for files without a header. With `--header-line` they replace it.
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Whether a record whose cells are all empty is a row.
+    #[arg(long, value_name = "RULE", value_parser = one_of::<EmptyRows>())]
+    empty_rows: Option<EmptyRows>,
+    /// The sheet of a workbook to read; repeat it for several.
+    #[arg(long, value_name = "NAME")]
+    sheet: Vec<String>,
     /// Files that hold rows, whatever their extension.
     #[arg(long, value_name = "GLOB")]
     rows: Vec<String>,
@@ -32,9 +41,20 @@ pub struct ReadFlags {
 
 impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
-        let ReadFlags { input, delimiter, decimal, encoding, header_line, .. } = *self;
+        let ReadFlags { input, delimiter, decimal, encoding, header_line, empty_rows, .. } = *self;
+        let columns = self.columns.iter().map(|name| name.trim().to_owned()).collect();
+        let sheets = self.sheet.clone();
         ReadOptions {
-            hints: Hints { input, delimiter, decimal, encoding, header_line },
+            hints: Hints {
+                input,
+                delimiter,
+                decimal,
+                encoding,
+                header_line,
+                columns,
+                empty_rows,
+                sheets,
+            },
             rows: self.rows.clone(),
             attach: self.attach.clone(),
             logs_as_written: false,
@@ -42,11 +62,12 @@ impl ReadFlags {
     }
 }
 
-fn delimiter(text: &str) -> Result<char, &'static str> {
+fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
     match text.as_bytes() {
-        b"tab" | b"\\t" => Ok('\t'),
-        [byte] if !b"\"\r\n".contains(byte) => Ok(char::from(*byte)),
-        _ => Err("give one ASCII character other than a quote, or `tab`"),
+        b"tab" | b"\\t" => Ok(Delimiter::Char('\t')),
+        b"whitespace" => Ok(Delimiter::Whitespace),
+        [byte] if !b"\"\r\n".contains(byte) => Ok(Delimiter::Char(char::from(*byte))),
+        _ => Err("give one ASCII character other than a quote, `tab` or `whitespace`"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod caller;
 pub mod clock;
+mod convert;
 pub mod disk;
 pub mod durable;
 pub mod git;

@@ -140,6 +140,49 @@ fn a_metric_that_only_borrows_a_name_is_not_recomputable() {
     assert_eq!(named(&report, "not-recomputable"), ["accuracy", "bootstrap_stderr"]);
 }
 
+/// A log of two ids with these scores in their epochs, whose accuracy is reported under a reducer.
+fn reduced_log(reducer: &str, scores: [[Value; 3]; 2], accuracy: f64) -> Folder {
+    let mut samples = Vec::new();
+    for (id, epochs) in scores.iter().enumerate() {
+        for (epoch, score) in (1..).zip(epochs) {
+            samples.push(json!({"id": id, "epoch": epoch, "scores": {"judge": score}}));
+        }
+    }
+    let metrics = json!({"accuracy": {"name": "accuracy", "value": accuracy}});
+    let log = json!({
+        "status": "success", "eval": {"task": "t", "model": "m"}, "samples": samples,
+        "results": {"scores": [{"name": "judge", "reducer": reducer, "scored_samples": 2, "metrics": metrics}]},
+    });
+    let folder = Folder::new();
+    folder.write("a.json", as_python_writes(&log).replace("\"bare Infinity\"", "Infinity"));
+    folder
+}
+
+#[test]
+fn a_reducer_whose_options_the_log_lacks_is_not_said_to_differ() {
+    let scores =
+        |values: Value| [0, 1].map(|id| [0, 1, 2].map(|epoch| json!({"value": values[id][epoch]})));
+    let graded = json!([[0.6, 0.9, 0.2], [0.2, 0.2, 1.0]]);
+    let cases = [
+        ("at_least_2", graded.clone(), 0.5),
+        ("mean", json!([["good", "good", "good"], ["bad", "bad", "bad"]]), 0.5),
+        ("mean", json!([[1, 1, "bare Infinity"], [1, 1, 1]]), 9.0),
+    ];
+    for (reducer, values, accuracy) in cases {
+        let said = reduced_log(reducer, scores(values), accuracy).run(2, &["audit", "a.json"]);
+        assert_mentions(&said, &["0 different", "no figure in this log could be recomputed"]);
+    }
+    // No threshold gives this.
+    reduced_log("at_least_2", scores(graded), 0.75).run(1, &["audit", "a.json"]);
+}
+
+#[test]
+fn an_excluded_epoch_has_no_vote() {
+    let excluded = json!({"value": "bare NaN", "reason": "excluded"});
+    let epochs = [json!({"value": "C"}), excluded.clone(), excluded];
+    reduced_log("majority", [epochs.clone(), epochs], 1.0).run(0, &["audit", "a.json"]);
+}
+
 #[test]
 fn the_last_of_two_entries_of_one_name_counts() {
     let mut entries = eval_entries(inspect_log());
@@ -183,7 +226,7 @@ fn a_log_with_nothing_to_recompute_is_no_success() {
     log["samples"] = Value::Null;
     folder.write("a.json", log.to_string());
     let said = folder.run(2, &["audit", "a.json"]);
-    assert_mentions(&said, &["not recomputable", "accuracy", "nothing in this log"]);
+    assert_mentions(&said, &["not recomputable", "accuracy", "no figure in this log"]);
     assert_eq!(folder.json(2, &["audit", "a.json"])["ok"], false);
     folder.write("rows.json", "[{\"ok\": true}]");
     assert_mentions(&folder.run(2, &["audit", "rows.json"]), &["no harness log"]);

@@ -86,6 +86,31 @@ impl Folder {
         serde_json::from_str(&stdout).unwrap()
     }
 
+    /// Runs `calc` with the words of this line, and gives each figure's value and any warnings.
+    #[track_caller]
+    pub fn calc(&self, line: &str) -> (Vec<f64>, String) {
+        let words = shlex::split(&format!("calc {line} --format json")).unwrap();
+        let [stdout, stderr] = self.streams(0, &Vec::from_iter(words.iter().map(String::as_str)));
+        let report: Value = serde_json::from_str(&stdout).unwrap();
+        let figures = report["figures"].as_array().unwrap().iter();
+        (figures.map(|figure| figure["value"].as_f64().unwrap()).collect(), stderr)
+    }
+
+    /// Asserts that `calc` gives these values, and warns of nothing.
+    #[track_caller]
+    pub fn gives(&self, line: &str, expected: &[f64]) {
+        let (values, said) = self.calc(line);
+        assert!(!said.contains("warning"), "{said}");
+        assert_eq!(values, expected, "{line}");
+    }
+
+    /// Asserts that `calc` refuses the words of this line, and gives what it says.
+    #[track_caller]
+    pub fn refusal(&self, line: &str) -> String {
+        let words = shlex::split(&format!("calc {line}")).unwrap();
+        self.run(2, &Vec::from_iter(words.iter().map(String::as_str)))
+    }
+
     /// Asserts that the command exits 1 with this code of problem, and gives those problems.
     #[track_caller]
     pub fn fails(&self, code: &str, arguments: &[&str]) -> Vec<Value> {
@@ -120,4 +145,12 @@ pub fn assert_mentions(said: &str, words: &[&str]) {
     for word in words {
         assert!(said.contains(word), "expected {word:?} in:\n{said}");
     }
+}
+
+/// The first code in a message's help that starts with these words.
+#[track_caller]
+pub fn advised<'a>(said: &'a str, start: &str) -> &'a str {
+    let help = said.split_once("help:").map_or("", |(_, help)| help);
+    let found = help.split('`').skip(1).step_by(2).find(|code| code.starts_with(start));
+    found.unwrap_or_else(|| panic!("expected advice that starts with {start:?} in:\n{said}"))
 }

@@ -27,6 +27,8 @@ FIXED_ADDRESSES = [
     *("r/blanks", "r/stored", "r/composed", "r/count?mixed=1.0", "r/count?word=", "pooled"),
     *("r/heavy?arm=a&vs.arm=b&as=ratio", "r/heavy?vs=other&as=change", "r/agreement"),
     "r/agreement?arm=a&vs.arm=b",
+    *("r/paired", "r/deep", "r/unpivoted", "r/by_line", "r/spaced", "r/levels", "r/dated"),
+    *("r/partitioned", "r/units"),
 ]
 POOLED = '[figures.pooled]\nrun = ["r", "other"]\nmetric = "joined"\n'
 
@@ -50,7 +52,7 @@ def write_files(folder: Path, draw: random.Random) -> None:
     write_sheet(folder / "sheet.csv", sql_expressions.rows(draw, 60))
     for name in ("m1/a", "m1/b[0]", "m=2/a"):
         write_lines(folder / f"parts/{name}.jsonl", sql_expressions.rows(draw, 20))
-    (folder / "gold.csv").write_text("id,answer,weight\n0,1,5\n1.0,7,6\n,,\n2,a,7\n3,1,8\n1,9,9\n")
+    (folder / "gold.csv").write_text("id,answer,weight\n0,1,5\n1.0,7,6\n2,a,7\n3,1,8\n1,9,9\n,,\n")
     (folder / "list.json").write_text(json.dumps(sql_expressions.rows(draw, 9), indent=1))
     tries = {"x" * n: {"base": n, "tries": sql_expressions.rows(draw, n % 4)} for n in range(1, 7)}
     (folder / "nested.json").write_text(json.dumps({"results": {"by_name": tries}}, indent=1))
@@ -58,8 +60,17 @@ def write_files(folder: Path, draw: random.Random) -> None:
     european = "Titel;\n\nOrt;Größe (m²)\nA;1.234,5\nB;-0,25\n;\nC; 7\nSumme;1.241,25\n"
     (folder / "european.csv").write_bytes(european.encode("cp1252"))
     (folder / "single.csv").write_text("x\n1\n\n5\n\n\n")
+    lists: Row = {"a": [[1, 2], [], [3]], "b": [[4, 5], [], [6]], "c": [1, 2], "d": [7, 9]}
+    write_lines(folder / "lists.jsonl", [lists, lists | {"c": [5, 3]}])
+    (folder / "wide.csv").write_text("ID,a,b\n1,2,3\n,,\n2,5,\n3,7,11\n")
+    (folder / "lines.csv").write_text("y\n3\n4\n9\n")
+    (folder / "from_r.csv").write_text('"a" "b c"\n"x 1"  0.5 2\n"y" 1.5\t4\n')
+    (folder / "levels.csv").write_text(",acc,acc\n,mean,std\nmodel,,\na,0.5,0.1\nbb,0.7,0.2\n")
+    (folder / "dates.csv").write_text("d,t\n1/2/2026,1.5 s\n12/31/2025,20 ms\nNA,3 min\n")
     columns = "{'v': i / 8} AS s, i % 3 = 0 AS ok"
     duckdb.execute(f"COPY (SELECT {columns} FROM range(20) t(i)) TO '{folder}/columnar.parquet'")
+    by_size = f"'{folder}/hive' (FORMAT parquet, PARTITION_BY size, COMPRESSION brotli)"
+    duckdb.execute(f"COPY (SELECT i, i % 3 AS size FROM range(20) t(i)) TO {by_size}")
 
 
 def recount(program: Path, *arguments: str) -> subprocess.CompletedProcess[str]:

@@ -12,6 +12,12 @@ VALUES: dict[str, list[object]] = {
     "word": ["a", "A", "it's", "a,b,c", " pad ", "été", "50%", "a\nb", 'q"', "NA", "", None],
     "mixed": [1, "1", "1.0", 1.0, "007", 7, "1.10", 1.1, "-0", "1_0", 10, "true", "maybe", None],
     "list": [[], [1, "a"], ["1.0", None, True], {"a": 1}, "a1", None],
+    "far": [1, "2", float("inf"), float("-inf"), "inf", "-Inf", float("nan"), None],
+    "cost": ["1,250.5 ns", "12.3%", "-$5", "$−5", "1e3ms", ".5 req/s", 7, "8", "NA", None],
+    "at": [
+        *("2026-01-02", "2026-01-02T00:00:00Z", "2026-01-02T01:30:00+02:00", "2026-01-01 23:30"),
+        *("2026-01-01 23:30:00.25 UTC", "2026-01-01T18:30:00.5-0500", None),
+    ],
 }
 TEXTS = ["'a'", "'1'", "'1.0'", "'007'", "''", "'NA'", "'it''s'", "','", "'TRUE'", "'maybe'"]
 NUMBERS = ["0", "1", "2", "-1", "2.5", "7", "10", "0.1", "1e300"]
@@ -24,6 +30,9 @@ FORMS = {
         *(f"{name}(§N)" for name in ("abs", "floor", "ceil", "sqrt", "round", "-")),
         *(f"round({call}, 6)" for call in ("ln(§N)", "exp(least(§N, 5))", "pow(v, §N % 3)")),
         *(f"{name}(§N, §N)" for name in ("coalesce", "nullif", "least", "greatest")),
+        *(f"round({call}, 6)" for call in ("log2(§N)", "log10(§N)")),
+        "number(cost)",
+        "number(§N)",
         "round(§N, 1)",
         "round(§N, -1)",
         "length(§A)",
@@ -38,6 +47,9 @@ FORMS = {
         *(f"(§A {test})" for test in ("= §A", "<> §A", "IS NULL", "IN (§A, §A)", "= §T")),
         *(f"(§B {test})" for test in ("AND §B", "OR §B", "IS TRUE", "IS NOT FALSE", "= §B")),
         *(f"(§A {test})" for test in ("LIKE '%a_'", "ILIKE 'A%'", "NOT IN ('a', 'maybe')")),
+        *(f"(far {operator} {other})" for operator in COMPARISONS for other in ("§N", "far")),
+        *(f"(at {operator} '2026-01-01T23:30:00')" for operator in COMPARISONS),
+        "(at = date(at))",
         "(NOT §B)",
         "(§T < 'b')",
         "(§T >= '5')",
@@ -48,6 +60,7 @@ FORMS = {
     ],
     "T": [
         *(f"{name}(§A)" for name in ("lower", "upper", "trim")),
+        "date(at)",
         "(§A || §A)",
         "replace(§A, §T, §T)",
         "split_part(§A, ',', 2)",
@@ -64,10 +77,10 @@ FORMS = {
     ],
 }
 LEAVES = {
-    "N": ["x", "v", "x", "v", "inner.v", "ok", "NULL", *NUMBERS],
+    "N": ["x", "v", "far", "x", "v", "inner.v", "ok", "NULL", *NUMBERS],
     "B": ["ok", "ok", "ok", "true", "false"],
     "T": ["(word || '')", "(mixed || '')", *TEXTS],
-    "A": ["x", "ok", "word", "word", "mixed", "mixed", "mixed", "NULL", "7", "'1'", "'a'"],
+    "A": ["x", "ok", "word", "word", "far", *["mixed"] * 3, "NULL", "7", "'1'", "'a'"],
 }
 METRICS = [
     # Each row has its own weight, so that one wrong row moves the sum.

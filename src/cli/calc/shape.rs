@@ -1,5 +1,7 @@
 //! The flags of `calc` that say how files become the rows of a table.
 
+use indexmap::IndexSet;
+
 use super::flag;
 use crate::cli::choices::one_of;
 use crate::engine::diagnostic::{Code, OneOrMany, Problem, Result};
@@ -10,9 +12,13 @@ pub struct ShapeFlags {
     /// Where the rows are in a JSON document; `.` is its root
     #[arg(long, value_name = "PATH", help_heading = "Shape")]
     at: Option<String>,
-    /// Repeat each row for every element of this field
+    /// Repeat each row for every element of this field, or of these parallel lists; `a[]` goes
+    /// into a list of lists
     #[arg(long, value_name = "FIELD", help_heading = "Shape")]
-    explode: Option<String>,
+    explode: Vec<String>,
+    /// Repeat each row for each of these columns, with its name in `_key` and its value in `_value`
+    #[arg(long, value_name = "COL", help_heading = "Shape")]
+    unpivot: Vec<String>,
     /// Columns that together must be unique
     #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = "Shape")]
     key: Vec<String>,
@@ -24,7 +30,12 @@ pub struct ShapeFlags {
 impl ShapeFlags {
     pub fn lay_over(&self, table: &mut TableRule) -> Result<()> {
         table.at = self.at.clone().or(table.at.take());
-        table.explode = self.explode.clone().or(table.explode.take());
+        if !self.explode.is_empty() {
+            table.explode = Some(flag("--explode", names_in(&self.explode)));
+        }
+        if !self.unpivot.is_empty() {
+            table.unpivot = Some(flag("--unpivot", names_in(&self.unpivot)));
+        }
         if !self.key.is_empty() {
             table.key = Some(flag("--key", OneOrMany(self.key.clone())));
         }
@@ -37,4 +48,18 @@ impl ShapeFlags {
         }
         Ok(())
     }
+}
+
+/// The distinct names between the commas. A name in double quotes may hold a comma itself.
+fn names_in(lists: &[String]) -> OneOrMany {
+    let mut is_quoted = false;
+    let mut is_separator = |c: char| {
+        is_quoted ^= c == '"';
+        c == ',' && !is_quoted
+    };
+    let mut names = IndexSet::new();
+    for list in lists {
+        names.extend(list.split(&mut is_separator).map(|name| name.trim().to_owned()));
+    }
+    OneOrMany(Vec::from_iter(names))
 }

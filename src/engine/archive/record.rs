@@ -60,6 +60,9 @@ pub struct SourceFile {
     pub lookup: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewritten: Option<Rewrite>,
+    /// The attachment, such as a workbook, from which these rows were written out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_from: Option<String>,
     pub parts: Vec<StoredPart>,
 }
 
@@ -102,7 +105,10 @@ impl Record {
 
     /// Whether a reader of format 1 would misread the run, or take it for a damaged one.
     fn needs_format_2(&self, methodology: Option<&Methodology>) -> bool {
-        !self.also_supersedes.is_empty() || methodology.is_some_and(Methodology::needs_format_2)
+        let mut readings = self.sources.iter().filter_map(|source| source.read.as_ref());
+        readings.any(Reading::needs_format_2)
+            || !self.also_supersedes.is_empty()
+            || methodology.is_some_and(Methodology::needs_format_2)
     }
 
     /// What it says of its rows, taken apart from any project.

@@ -49,7 +49,7 @@ fn first_damage<T>(results: &[Result<T>]) -> Option<Problem> {
 
 fn check_count(source: &SourceFile, request: &Request, batches: &[Batch]) -> Result<()> {
     let is_as_counted =
-        request.explode.is_none() && request.at.as_ref().map(ToString::to_string) == source.at;
+        request.explode.is_empty() && request.at.as_ref().map(ToString::to_string) == source.at;
     let found: usize = batches.iter().map(|batch| batch.lines.len()).sum();
     match source.rows {
         Some(recorded) if is_as_counted && recorded != found => Err(Problem::new(

@@ -8,7 +8,7 @@ use super::{Cited, Problems};
 use crate::engine::diagnostic::{Located, Problem, Result};
 use crate::engine::figure::{Metric, Selection};
 use crate::engine::project::{Evidence, Query};
-use crate::engine::table::{FooterRow, Rows};
+use crate::engine::table::{FooterRow, Rows, Table};
 
 /// Warns once of each such row, naming the first figure or view that counts it.
 pub(super) fn check(
@@ -90,17 +90,17 @@ impl FooterSearch<'_> {
         let has_other_rows = measure_without(&all).0 > 0;
         for footer in suspects {
             if (has_other_rows || footer.is_merged) && measure_without(&[footer.row]) != whole {
-                let warning = warning(footer, user, rows.table.is_rollup);
+                let warning = warning(footer, user, rows.table);
                 self.warnings.insert((footer.run.clone(), footer.file.clone()), warning);
             }
         }
     }
 }
 
-fn warning(place: &FooterRow, user: &str, is_rolled_up: bool) -> Problem {
-    let (run, test) = (&place.run, place.condition());
+fn warning(place: &FooterRow, user: &str, table: &Table) -> Problem {
+    let (run, test) = (&place.run, table.summaries_beside(place));
     let in_toml = |condition: String| toml::Value::String(condition).to_string();
-    let leave_out = if is_rolled_up {
+    let leave_out = if table.is_rollup {
         format!(
             "add `exclude.summary = {}` to its table in a new methodology, and cite `{run}@VERSION`",
             in_toml(test)

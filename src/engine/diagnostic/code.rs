@@ -33,6 +33,7 @@ pub enum Code {
     WordingContradicts,
     Reversal,
     AbsentValue,
+    DoubtfulOrder,
     BadConfig,
     BadExpression,
     CannotRun,
@@ -69,6 +70,7 @@ impl Code {
             Code::WordingContradicts => "wording-contradicts",
             Code::Reversal => "reversal",
             Code::AbsentValue => "absent-value",
+            Code::DoubtfulOrder => "doubtful-order",
             Code::BadConfig => "bad-config",
             Code::BadExpression => "bad-expression",
             Code::CannotRun => "cannot-run",
@@ -101,6 +103,7 @@ impl Code {
             | Code::UnreadWords
             | Code::WordingContradicts
             | Code::Reversal
+            | Code::DoubtfulOrder
             | Code::AbsentValue => Severity::Warning,
             _ => Severity::Error,
         }

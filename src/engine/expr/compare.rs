@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::evaluate::{Evaluated, Expected, numeric};
 use super::{Comparison, Expr, Scope};
-use crate::engine::value::Value;
+use crate::engine::value::{Value, instant};
 
 /// An expression with its value, so that a mismatch can point at it.
 type ExprValue<'a> = (&'a Expr, &'a Value<'a>);
@@ -17,9 +17,6 @@ impl Comparison {
         scope: &dyn Scope,
     ) -> Evaluated<Option<bool>> {
         let right = (right, &right.value(scope)?);
-        if left.1.is_null() || right.1.is_null() {
-            return Ok(None);
-        }
         let accepts: fn(Ordering) -> bool = match self {
             Comparison::Equal => return equal(left, right),
             Comparison::NotEqual => return Ok(equal(left, right)?.map(|same| !same)),
@@ -35,6 +32,8 @@ impl Comparison {
 fn equal(left: ExprValue<'_>, right: ExprValue<'_>) -> Evaluated<Option<bool>> {
     use Value::{Bool, Nested, Text};
     match (left.1, right.1) {
+        (a, b) if a.is_null() || b.is_null() => Ok(None),
+        (Text(a), Text(b)) if let Some(order) = order_in_time(a, b) => Ok(Some(order.is_eq())),
         (Text(_) | Nested(_), Text(_) | Nested(_)) => Ok(Some(left.1.key() == right.1.key())),
         (Bool(truth), Text(_)) => {
             let (expr, text) = right;
@@ -51,20 +50,30 @@ fn equal(left: ExprValue<'_>, right: ExprValue<'_>) -> Evaluated<Option<bool>> {
 }
 
 fn order(left: ExprValue<'_>, right: ExprValue<'_>) -> Evaluated<Option<Ordering>> {
+    let with_infinities = || left.1.to_extent()?.partial_cmp(&right.1.to_extent()?);
+    if left.1.is_null() || right.1.is_null() {
+        return Ok(with_infinities());
+    }
     let numbers = (numeric(left.1), numeric(right.1));
     if let (Some(a), Some(b)) = &numbers {
-        return Ok(numeric_order(a, b));
+        return Ok(numeric_order(a, b).or_else(with_infinities));
     }
     // "timeout" against "5" is a fault in the rows, unless the rule itself wrote a text.
     let is_alphabetical =
         numbers == (None, None) || left.0.literal().or(right.0.literal()).is_some();
     match (left.1, right.1) {
-        (Value::Text(a), Value::Text(b)) if is_alphabetical => Ok(Some(a.cmp(b))),
+        (Value::Text(a), Value::Text(b)) if is_alphabetical => {
+            Ok(Some(order_in_time(a, b).unwrap_or_else(|| a.cmp(b))))
+        }
         _ => {
             let (expr, value) = if numbers.0.is_none() { left } else { right };
             Err(expr.mismatch(value, Expected::Number))
         }
     }
+}
+
+fn order_in_time(a: &str, b: &str) -> Option<Ordering> {
+    Some(instant(a)?.cmp(&instant(b)?))
 }
 
 /// The order of two values that `numeric` gave; `None` if one is missing.

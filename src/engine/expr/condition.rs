@@ -2,7 +2,7 @@
 
 use super::{Comparison, Expr, Formula, Function, Node, Scope};
 use crate::engine::diagnostic::Span;
-use crate::engine::value::Value;
+use crate::engine::value::{Value, instant};
 
 /// A text that a formula tests something for being equal to.
 pub struct ComparedText<'a> {
@@ -11,25 +11,61 @@ pub struct ComparedText<'a> {
     pub span: Span,
 }
 
+/// A place in a formula whose result depends on what kind of values a column turns out to hold.
+pub struct Use<'a> {
+    pub subject: Formula,
+    pub kind: UseKind<'a>,
+    pub span: Span,
+}
+
+pub enum UseKind<'a> {
+    /// It is tested for being equal to a value, or to another expression.
+    Equated(Option<&'a Value<'static>>),
+    /// It stands beside `<`, `>` or `BETWEEN`, with these values if any are written there.
+    Ordered(Vec<&'a Value<'static>>),
+    /// `number` takes off its unit without converting it.
+    Stripped,
+}
+
 impl Formula {
+    /// The comparisons and the calls of `number`, outside any aggregate.
+    pub fn uses(&self) -> Vec<Use<'_>> {
+        let mut found = Vec::new();
+        for expr in self.root.descendants() {
+            let mut uses = Vec::new();
+            for (subject, other) in expr.equated() {
+                uses.push((subject, UseKind::Equated(other.literal())));
+            }
+            let ordered = match &expr.node {
+                Node::Compare(_, sides) if uses.is_empty() => &sides[..],
+                Node::Between(parts) => &parts[..],
+                _ => &[],
+            };
+            for subject in ordered {
+                let bounds = ordered.iter().filter_map(Expr::literal).collect();
+                uses.push((subject, UseKind::Ordered(bounds)));
+            }
+            if let Node::Call(Function::Number, arguments) = &expr.node
+                && let [subject] = &arguments[..]
+            {
+                uses.push((subject, UseKind::Stripped));
+            }
+            found.extend(uses.into_iter().filter_map(|(subject, kind)| {
+                Some(Use { subject: self.row_part(subject)?, kind, span: expr.span.clone() })
+            }));
+        }
+        found
+    }
+
     /// The texts beside `=` and `<>`, in `IN` and after `CASE x WHEN`, outside any aggregate.
-    /// Texts that spell a number are left out.
+    /// Texts that spell a number or a timestamp are left out.
     pub fn compared_texts(&self) -> Vec<ComparedText<'_>> {
         let mut found = Vec::new();
         for expr in self.root.descendants() {
-            let pairs: Vec<(&Expr, &Expr)> = match &expr.node {
-                Node::Compare(Comparison::Equal | Comparison::NotEqual, sides) => {
-                    vec![(&sides[0], &sides[1]), (&sides[1], &sides[0])]
-                }
-                Node::In(subject, choices) => choices.iter().map(|it| (&**subject, it)).collect(),
-                Node::Case { subject: Some(subject), branches, .. } => {
-                    branches.iter().map(|[choice, _]| (&**subject, choice)).collect()
-                }
-                _ => continue,
-            };
-            for (subject, choice) in pairs {
+            for (subject, choice) in expr.equated() {
                 if let Some(Value::Text(text)) = choice.literal()
                     && text.trim().parse::<f64>().is_err()
+                    && instant(text).is_none()
                     && let Some(subject) = self.row_part(subject)
                 {
                     found.push(ComparedText { subject, text, span: choice.span.clone() });
@@ -54,6 +90,20 @@ impl Formula {
 }
 
 impl Expr {
+    /// The pairs that this node tests for being equal, with the likely subject first.
+    fn equated(&self) -> Vec<(&Expr, &Expr)> {
+        match &self.node {
+            Node::Compare(Comparison::Equal | Comparison::NotEqual, sides) => {
+                vec![(&sides[0], &sides[1]), (&sides[1], &sides[0])]
+            }
+            Node::In(subject, choices) => choices.iter().map(|it| (&**subject, it)).collect(),
+            Node::Case { subject: Some(subject), branches, .. } => {
+                branches.iter().map(|[choice, _]| (&**subject, choice)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether the condition holds for a row, or may be meant to although a missing value makes
     /// it null.
     ///

@@ -45,6 +45,10 @@ pub enum Expected {
     WholeNumber,
     Truth,
     ShortText,
+    Quantity,
+    /// A quantity that converts to the unit that was asked for.
+    Convertible,
+    Date,
 }
 
 impl std::fmt::Display for Expected {
@@ -54,6 +58,9 @@ impl std::fmt::Display for Expected {
             Expected::WholeNumber => "a whole number",
             Expected::Truth => "true or false",
             Expected::ShortText => "a text that stays under 16 MiB when extended",
+            Expected::Quantity => "one number with its unit",
+            Expected::Convertible => "a number in a unit that converts to the one named",
+            Expected::Date => "a date in the stated format, or else in ISO form,",
         })
     }
 }

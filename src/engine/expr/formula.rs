@@ -6,9 +6,9 @@ use std::sync::Arc;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
 
-use super::{AggregateCall, Expr, Node, Scope, lexer, parser};
+use super::{AggregateCall, Expr, Function, Node, Scope, lexer, parser};
 use crate::engine::diagnostic::{Code, Located, Problem, Result, Span, raise_in_toml};
-use crate::engine::value::{FieldPath, Value};
+use crate::engine::value::{FieldPath, Value, instant};
 
 #[derive(Debug, Clone)]
 pub struct Formula {
@@ -65,6 +65,21 @@ impl Formula {
     /// The names outside any aggregate.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// Whether it uses a function or a column that readers of archive format 1 do not know, or a
+    /// timestamp, which they compare as text.
+    pub fn needs_format_2(&self) -> bool {
+        use Function::{Date, Log2, Log10, Number};
+        let is_new = |expr: &Expr| match &expr.node {
+            Node::Call(function, _) => matches!(function, Date | Log2 | Log10 | Number),
+            Node::Literal(Value::Text(text)) => text.contains(':') && instant(text).is_some(),
+            _ => false,
+        };
+        let mut inner = self.aggregates.iter().flat_map(|it| it.inputs.iter().chain(&it.filter));
+        self.root.descendants().into_iter().any(is_new)
+            || self.names().any(|name| name == "_row")
+            || inner.any(Formula::needs_format_2)
     }
 
     /// The name that the formula consists of, if it is only a name.

@@ -20,6 +20,8 @@ pub enum Function {
     Ceil,
     Sqrt,
     Ln,
+    Log2,
+    Log10,
     Exp,
     Pow,
     Lower,
@@ -31,6 +33,8 @@ pub enum Function {
     EndsWith,
     SplitPart,
     Replace,
+    Number,
+    Date,
     Concat,
     Like,
     Ilike,
@@ -38,7 +42,7 @@ pub enum Function {
 
 type Signature = (Function, &'static str, RangeInclusive<usize>);
 
-const FUNCTIONS: [(&str, Signature); 21] = [
+const FUNCTIONS: [(&str, Signature); 25] = [
     ("coalesce", (Function::Coalesce, "x, ...", 1..=usize::MAX)),
     ("nullif", (Function::Nullif, "x, y", 2..=2)),
     ("least", (Function::Least, "x, ...", 1..=usize::MAX)),
@@ -49,6 +53,8 @@ const FUNCTIONS: [(&str, Signature); 21] = [
     ("ceil", (Function::Ceil, "x", 1..=1)),
     ("sqrt", (Function::Sqrt, "x", 1..=1)),
     ("ln", (Function::Ln, "x", 1..=1)),
+    ("log2", (Function::Log2, "x", 1..=1)),
+    ("log10", (Function::Log10, "x", 1..=1)),
     ("exp", (Function::Exp, "x", 1..=1)),
     ("pow", (Function::Pow, "x, power", 2..=2)),
     ("lower", (Function::Lower, "text", 1..=1)),
@@ -60,6 +66,8 @@ const FUNCTIONS: [(&str, Signature); 21] = [
     ("ends_with", (Function::EndsWith, "text, end", 2..=2)),
     ("split_part", (Function::SplitPart, "text, separator, position", 3..=3)),
     ("replace", (Function::Replace, "text, old, new", 3..=3)),
+    ("number", (Function::Number, "text[, unit]", 1..=2)),
+    ("date", (Function::Date, "text[, format]", 1..=2)),
 ];
 
 impl Function {
@@ -124,6 +132,8 @@ impl Function {
             Function::Ceil => math(|x, _| x.ceil()),
             Function::Sqrt => math(|x, _| x.sqrt()),
             Function::Ln => math(|x, _| libm::log(x)),
+            Function::Log2 => math(|x, _| libm::log2(x)),
+            Function::Log10 => math(|x, _| libm::log10(x)),
             Function::Exp => math(|x, _| libm::exp(x)),
             Function::Pow => math(libm::pow),
             _ => text::call(self, arguments, scope),

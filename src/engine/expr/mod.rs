@@ -13,6 +13,7 @@ mod tree;
 
 pub use crate::engine::stats::Role;
 pub use aggregate::{Aggregate, AggregateCall};
+pub use condition::{Use, UseKind};
 pub use evaluate::{Expected, Mismatch, Operands, Scope};
 pub use formula::{Field, Formula};
 pub use function::Function;

@@ -2,9 +2,9 @@
 
 use serde_json::value::RawValue;
 
-use super::evaluate::{Evaluated, Expected};
+use super::evaluate::{Evaluated, Expected, numeric};
 use super::{Expr, Function, Scope};
-use crate::engine::value::{Value, text_key};
+use crate::engine::value::{Quantity, Value, date_in_format, day_of, text_key};
 
 /// Nested `replace` or `||` could otherwise double a text until memory runs out.
 const LONGEST_BUILT_TEXT: usize = 1 << 24;
@@ -50,6 +50,16 @@ pub(super) fn call<'a>(
                 .ok_or_else(|| arguments[2].mismatch(&values[2], Expected::WholeNumber))?;
             Value::text(split_part(&text, &other, position).unwrap_or_default().to_owned())
         }
+        Function::Number | Function::Date if values[0].to_number() == Ok(None) => Value::Null,
+        Function::Number => {
+            let unit = (arguments.len() > 1).then_some(&*other);
+            number(&values[0], unit).map_err(|needed| arguments[0].mismatch(&values[0], needed))?
+        }
+        Function::Date => {
+            let date =
+                if arguments.len() > 1 { date_in_format(&text, &other) } else { day_of(&text) };
+            Value::text(date.ok_or_else(|| arguments[0].mismatch(&values[0], Expected::Date))?)
+        }
         Function::Replace if other.is_empty() => Value::text(text.into_owned()),
         Function::Replace => {
             let matches = text.matches(&*other).count();
@@ -62,6 +72,18 @@ pub(super) fn call<'a>(
             Value::text(format!("{text}{other}"))
         }
     })
+}
+
+fn number(value: &Value<'_>, unit: Option<&str>) -> Result<Value<'static>, Expected> {
+    if let (Some(plain), None) = (numeric(value), unit) {
+        return Ok(plain);
+    }
+    let text = value.to_text();
+    let quantity = Quantity::parse(&text).ok_or(Expected::Quantity)?;
+    match unit {
+        Some(unit) => quantity.in_unit(unit).map(Value::float).ok_or(Expected::Convertible),
+        None => Ok(Value::float(quantity.number)),
+    }
 }
 
 /// A list's elements as text, or an object's keys.

@@ -17,7 +17,7 @@ pub type Census = IndexMap<String, Tally>;
 
 pub fn count(census: &mut Census, name: &str, value: &Value) {
     let kind = match value {
-        Value::Null => {
+        Value::Null | Value::Infinite { .. } => {
             tally(census, name);
             return;
         }

@@ -2,8 +2,8 @@
 
 use super::bytes::{Stream, read_failure, read_more};
 use super::encoding::Encoding;
-use super::formats::{binary_format, detect_csv, text_format};
-use super::{Format, Hints, Reading, Unsealed};
+use super::formats::{binary_format, detect_csv, detect_parquet, text_format};
+use super::{Format, Hints, InputFormat, Reading, Unsealed};
 use crate::engine::diagnostic::{Code, Problem, Result};
 use crate::engine::table::Limits;
 
@@ -23,11 +23,10 @@ pub fn detect(file: &Unsealed, hints: &Hints, limits: &Limits) -> Result<Detecte
         warnings: Vec::new(),
         is_empty,
     };
-    let stated_format = hints.input.map(Format::from);
-    if let Some(format) = stated_format.or_else(|| binary_format(&start))
-        && !format.is_text()
-    {
-        return Ok(plain(format, Encoding::default(), false));
+    let stated_format = hints.input.map(InputFormat::format);
+    if stated_format.or_else(|| binary_format(&start)) == Some(Format::Parquet) {
+        let reading = detect_parquet(file, limits)?;
+        return Ok(Detected { reading, warnings: Vec::new(), is_empty: false });
     }
     let stated = Encoding::evident(&start).or(hints.encoding);
     let mut encoding = stated.unwrap_or_else(|| Encoding::likely(&start));
@@ -82,12 +81,17 @@ fn refuse_foreign(bytes: &[u8], text: &str) -> Result<()> {
             ("a git-annex pointer, not the data", "fetch the data with `git annex get`")
         }
         _ if opens_with(&["<!doctype", "<html", "<?xml"]) => (
-            "HTML or XML, not rows",
+            "HTML, or XML other than a JUnit report",
             "if it was downloaded, fetch the raw file and not the page that shows it",
         ),
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            ("a zip archive or a workbook", "unpack it, or save the sheet as CSV")
-        }
+        [b'P', b'K', 3, 4, ..] => (
+            "a zip archive, or a workbook that is not read as `.xlsx`",
+            "unpack the archive, or save the workbook as `.xlsx` and give no `--input`",
+        ),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => (
+            "an `.xls` workbook, or one that has a password",
+            "save it as `.xlsx` without a password, or save the sheet as CSV",
+        ),
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => ("in UTF-32", "save it as UTF-8"),
         [0xfd, b'7', b'z', ..] | [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', ..] => {
             ("compressed with xz or bzip2", "unpack it, or compress it with gzip or zstd")

@@ -17,6 +17,7 @@ pub fn likely_columns(
     let mut columns = IndexSet::new();
     for rule in methodology.tables.values() {
         columns.extend(rule.columns.keys().chain(rule.group_by.iter()).cloned());
+        columns.extend(rule.unpivoted().first().map(|_| "_key".to_owned()));
         // What fails here fails again, and is reported, when the rows are read.
         let files = files_of(methodology, rule, &run.names()).unwrap_or_default();
         columns.extend(files.values().flatten().map(|(column, _)| column.clone()));

@@ -21,11 +21,12 @@ pub use choice::{Chooser, FieldChoice};
 pub use detect::detect;
 pub use encoding::{Encoding, text_of};
 pub use formats::{
-    Format, InputFormat, ROW_EXTENSIONS, as_json_lines, is_panic_expected, read_in_parallel,
-    read_stream, rewrite, strict_json,
+    BenchTool, Format, InputFormat, ROW_EXTENSIONS, as_json_lines, columns_as_lines, csv_cell,
+    is_panic_expected, read_in_parallel, read_stream, rewrite, strict_json,
+    strict_json_with_infinities, with_decimal_point,
 };
 pub use labels::likely_columns;
 pub use parts::join_parts;
 pub use reading::{Reading, default_unit};
 pub use survey::{FieldSummary, Survey, survey};
-pub use unsealed::{Hints, Unsealed, extension};
+pub use unsealed::{Delimiter, EmptyRows, Hints, Unsealed, extension};

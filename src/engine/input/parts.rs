@@ -16,6 +16,9 @@ pub fn join_parts(parts: Vec<Result<Batch>>) -> Result<Vec<Batch>> {
         for line in &mut batch.lines {
             *line = line.saturating_add(offset);
         }
+        for (_, footer) in &mut batch.footers {
+            footer.line = footer.line.saturating_add(offset);
+        }
         offset = offset.saturating_add(batch.line_count);
         batch.advice.take_if(|_| is_divided);
         Ok(batch)

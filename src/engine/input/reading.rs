@@ -1,5 +1,7 @@
 //! How a file is read. A run seals this, so a better guess in a later release moves no number.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
@@ -34,6 +36,30 @@ pub struct Reading {
     /// The harness from whose log these rows were made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub harness: Option<String>,
+    /// Whether runs of spaces and tabs part the cells, in place of a `delimiter`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whitespace: bool,
+    /// The names of the columns, where no one line of the file gives them all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    /// The line on which the rows start, if there are `columns`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_line: Option<u32>,
+    /// Whether a record whose cells are all empty is a row.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub empty_rows: bool,
+    /// The columns in which `decimal` applies to numbers that have a unit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quantity_columns: Vec<String>,
+    /// Parquet's columns of durations, each with the number of its stored steps in a second.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub durations: BTreeMap<String, u32>,
+    /// The columns that a partitioned Parquet file has in its path alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub partition: BTreeMap<String, Option<String>>,
+    /// Whether a Parquet file is compressed with Brotli, which not every reader can undo.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub brotli: bool,
 }
 
 impl Reading {
@@ -48,11 +74,30 @@ impl Reading {
             number_columns: Vec::new(),
             ambiguous_columns: Vec::new(),
             harness: None,
+            whitespace: false,
+            columns: Vec::new(),
+            first_line: None,
+            empty_rows: false,
+            quantity_columns: Vec::new(),
+            durations: BTreeMap::new(),
+            partition: BTreeMap::new(),
+            brotli: false,
         }
     }
 
     pub fn json_lines() -> Reading {
         Reading::new(Format::Jsonl, Encoding::default())
+    }
+
+    /// Whether it says anything that a reader of format 1 would not know.
+    pub fn needs_format_2(&self) -> bool {
+        self.whitespace
+            || self.empty_rows
+            || self.brotli
+            || !self.columns.is_empty()
+            || !self.quantity_columns.is_empty()
+            || !self.durations.is_empty()
+            || !self.partition.is_empty()
     }
 
     /// Whether the bytes may be cut after any line feed, and the pieces read apart.

@@ -11,7 +11,7 @@ pub struct Survey {
     pub rows: usize,
     /// The fields come in the order in which they were first met.
     pub fields: Vec<FieldSummary>,
-    /// Where the rows probably are, if a file was one JSON object and so gave a single row.
+    /// Where the rows probably are, or else something to know of how they were read.
     pub advice: Option<String>,
 }
 
@@ -31,7 +31,9 @@ pub fn survey(files: &dyn RowFiles, names: &[String], shape: &Request) -> Result
     for batch in files.read(names, &request)? {
         rows += batch.lines.len();
         merge(&mut census, batch.census);
-        advice = advice.or(batch.advice);
+        let summary =
+            batch.footers.first().map(|(_, footer)| footer.warning("a row").message.clone());
+        advice = advice.or(batch.advice).or(summary).or(batch.note);
     }
     let fields = census.into_iter().map(|(name, tally)| FieldSummary {
         name,

@@ -76,7 +76,10 @@ impl Methodology {
 
     /// Whether it uses anything that readers of archive format 1 do not know.
     pub fn needs_format_2(&self) -> bool {
-        self.tables.values().any(|table| table.across_runs)
+        let of_metrics = self.metrics.values().flat_map(|it| [&it.formula, &it.condition]);
+        let of_gates = self.gates.iter().flat_map(|gate| [&gate.require, &gate.condition]);
+        self.tables.values().any(TableRule::needs_format_2)
+            || of_metrics.chain(of_gates).flatten().any(|formula| formula.needs_format_2())
     }
 
     pub fn table(&self, name: &str) -> Result<&TableRule> {

@@ -16,8 +16,11 @@ pub struct TableRule {
     pub files: Option<Located<OneOrMany>>,
     /// The array of rows, or the object whose entries are rows.
     pub at: Option<String>,
-    /// Repeats each row for every element of this field.
-    pub explode: Option<String>,
+    /// Repeats each row for every element of this field, or of these lists that run in parallel.
+    /// `a[]` goes one level further into a list of lists.
+    pub explode: Option<Located<OneOrMany>>,
+    /// Repeats each row for each of these fields, with its name in `_key` and its value in `_value`.
+    pub unpivot: Option<Located<OneOrMany>>,
     /// Makes this table a roll-up of another.
     pub from: Option<Located<String>>,
     /// A roll-up has a row for each combination of these columns.
@@ -75,17 +78,42 @@ pub struct Join {
 impl TableRule {
     /// Whether it says which files hold its rows, or how they are cut into rows.
     pub fn reads_files(&self) -> bool {
-        self.files.is_some() || self.at.is_some() || self.explode.is_some()
+        self.files.is_some() || self.at.is_some() || !self.repeated_for().is_empty()
     }
 
     /// The fields of which each element, or each field itself, makes a row.
     pub fn repeated_for(&self) -> Vec<String> {
-        self.explode.iter().cloned().collect()
+        [self.exploded(), self.unpivoted()].concat()
     }
 
     /// Whether both rules cut the same files into the same rows.
     pub fn cuts_rows_like(&self, other: &TableRule) -> bool {
-        self.at == other.at && self.explode == other.explode
+        self.at == other.at && self.explode == other.explode && self.unpivot == other.unpivot
+    }
+
+    pub fn exploded(&self) -> &[String] {
+        self.explode.as_ref().map_or(&[], |fields| fields)
+    }
+
+    pub fn unpivoted(&self) -> &[String] {
+        self.unpivot.as_ref().map_or(&[], |fields| fields)
+    }
+
+    /// Whether it shapes its rows in a way that readers of archive format 1 do not know.
+    pub(super) fn needs_format_2(&self) -> bool {
+        let is_list =
+            |key: &Located<OneOrMany>| key.source.text()[key.span.clone()].starts_with('[');
+        self.across_runs
+            || self.unpivot.is_some()
+            || self.explode.as_ref().is_some_and(is_list)
+            || self.exploded().iter().any(|field| field.ends_with("[]"))
+            || self.matched_columns().any(|column| column == "_row")
+            || self.columns.values().chain(self.exclude.values()).any(Formula::needs_format_2)
+    }
+
+    /// The names in `explode`, without any `[]` after them.
+    pub fn exploded_fields(&self) -> impl Iterator<Item = &str> {
+        self.exploded().iter().map(|written| written.trim_end_matches("[]"))
     }
 
     /// The tables that must be built before this one.

@@ -179,6 +179,14 @@ impl TableRule {
         } else {
             self.columns.values().try_for_each(Formula::require_row_level)?;
         }
+        let mut seen = foldhash::HashSet::default();
+        if let Some(unpivot) = &self.unpivot
+            && let Some(name) = unpivot.iter().find(|name| !seen.insert(*name))
+        {
+            let problem =
+                unpivot.problem(Code::BadConfig, format!("`unpivot` names `{name}` twice"));
+            return Err(problem.help("name it once, or its values would count twice"));
+        }
         if let Some(duplicates) = &self.duplicates
             && self.key_columns().is_empty()
         {

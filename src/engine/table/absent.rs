@@ -1,9 +1,9 @@
-//! Texts in a condition that no row has, while a near spelling is there.
+//! Conditions that cannot mean what they seem to, given the values that the rows have.
 
 use std::collections::BTreeSet;
 
 use super::{Column, Table};
-use crate::engine::diagnostic::{Code, Problem, Span, abbreviate};
+use crate::engine::diagnostic::{Code, Problem, abbreviate};
 use crate::engine::expr::Formula;
 use crate::engine::value::{is_misspelling, text_key};
 
@@ -12,32 +12,37 @@ pub struct AbsentValue {
     pub table: String,
     /// The expression that the text is compared with, which is usually a column's name.
     pub subject: Formula,
-    pub text: String,
-    /// The value that was probably meant.
-    pub near: String,
-    /// The text's place in the formula that `subject` is part of.
-    span: Span,
+    /// The text that no row has. If there is none, then no other run can dispel the doubt.
+    text: Option<String>,
+    warning: Problem,
 }
 
 impl AbsentValue {
     pub fn warning(&self) -> Problem {
-        let [text, near] = [&self.text, &self.near].map(|text| abbreviate(text, 60));
-        let message =
-            format!("no row has `{}` = `{text}`, but some have `{near}`", self.subject.text());
-        let problem = Problem::new(Code::AbsentValue, message).help(format!(
-            "did you mean `{near}`? If both can occur, \
-             name both in the one expression, as with `IN`"
-        ));
-        self.subject.point(&self.span, problem)
+        self.warning.clone()
     }
 }
 
+fn misspelt(subject: &Formula, text: &str, near: &str) -> Problem {
+    let [text, near] = [text, near].map(|text| abbreviate(text, 60));
+    let message = format!("no row has `{}` = `{text}`, but some have `{near}`", subject.text());
+    Problem::new(Code::AbsentValue, message).help(format!(
+        "did you mean `{near}`? If both can occur, name both in the one expression, as with `IN`"
+    ))
+}
+
 impl Table {
-    /// The likely slips among the texts that a formula tests for equality, outside its aggregates.
+    /// The likely slips in a formula's comparisons, outside its aggregates.
     /// Excluded rows count, since an exclusion's own text occurs in no others.
     pub fn absent_values(&self, formula: &Formula) -> Vec<AbsentValue> {
         let compared = formula.compared_texts();
         let mut found = Vec::new();
+        for one in formula.uses() {
+            if let Some(warning) = self.doubt_use(&one) {
+                let (table, warning) = (self.name.clone(), formula.point(&one.span, warning));
+                found.push(AbsentValue { table, subject: one.subject, text: None, warning });
+            }
+        }
         for one in &compared {
             let Some(keys) = self.keys_without(&one.subject, one.text) else {
                 continue;
@@ -52,9 +57,8 @@ impl Table {
                 found.push(AbsentValue {
                     table: self.name.clone(),
                     subject: one.subject.clone(),
-                    text: one.text.to_owned(),
-                    near: first.clone(),
-                    span: one.span.clone(),
+                    text: Some(one.text.to_owned()),
+                    warning: formula.point(&one.span, misspelt(&one.subject, one.text, first)),
                 });
             }
         }
@@ -63,8 +67,8 @@ impl Table {
 
     /// Whether some row gives the value whose absence was suspected elsewhere.
     pub fn has_value(&self, absent: &AbsentValue) -> bool {
-        self.bind(&absent.subject).is_ok()
-            && self.keys_without(&absent.subject, &absent.text).is_none()
+        let Some(text) = &absent.text else { return false };
+        self.bind(&absent.subject).is_ok() && self.keys_without(&absent.subject, text).is_none()
     }
 
     /// The keys that an expression takes, if it can be worked out and the text is none of them.

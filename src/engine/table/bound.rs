@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Column, Table};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::expr::{Expected, Field, Formula, Mismatch, Scope};
-use crate::engine::value::Value;
+use crate::engine::value::{Quantity, Value, instant};
 
 /// Each parallel task gets this many rows, so that handing it to a thread costs next to nothing.
 const CHUNK: usize = 1 << 15;
@@ -80,7 +80,7 @@ impl<'a> BoundFormula<'a> {
     #[inline]
     pub fn number(&self, row: u32) -> Result<Option<f64>> {
         if let Some(Column::Numbers(numbers)) = self.bare {
-            return Ok(Some(numbers[row as usize]).filter(|number| !number.is_nan()));
+            return Ok(Some(numbers[row as usize]).filter(|number| number.is_finite()));
         }
         self.formula.root.number(&self.scope(row)).map_err(|wrong| self.explain(row, &wrong))
     }
@@ -129,16 +129,54 @@ impl<'a> BoundFormula<'a> {
     #[cold]
     fn explain(&self, row: u32, wrong: &Mismatch) -> Problem {
         let part = self.formula.text_at(&wrong.span);
-        let help = if wrong.needed == Expected::Truth {
-            format!("compare it, as in `{part} = 'value'` or `{part} > 0`, or exclude such rows")
-        } else {
-            format!(
-                "mend the row, exclude such rows, \
-                 or make the value missing with `nullif({part}, 'value')`"
-            )
-        };
         let message = format!("`{part}` is `{}`, where {} is needed", wrong.value, wrong.needed);
+        let help = match &self.table.advice {
+            Some(advice) if wrong.value.starts_with(['[', '{']) => advice.clone(),
+            _ => self.table.help_at(row, remedy(part, wrong)),
+        };
         self.table.problem_at(row, message).help(help)
+    }
+}
+
+/// What to do about the value of `part`, by what that value looks like.
+fn remedy(part: &str, wrong: &Mismatch) -> String {
+    let value = &wrong.value;
+    let with_point = value.replace('.', "").replace(',', ".");
+    match wrong.needed {
+        Expected::Number | Expected::Truth if value.starts_with('[') => format!(
+            "`explode` (with `calc`, `--explode`) makes a row of each element of a list, and `[]` \
+             after the field's name goes into lists inside it; `{part}[0]` is the first element"
+        ),
+        Expected::Number | Expected::Truth if value.starts_with('{') => format!(
+            "name one of its fields, as in `{part}.FIELD`, or make a row of each with `explode` \
+             (with `calc`, `--explode`)"
+        ),
+        Expected::Truth => {
+            format!("compare it, as in `{part} = 'value'` or `{part} > 0`, or exclude such rows")
+        }
+        Expected::Number if Quantity::parse(value).is_some() => {
+            format!("`number({part})` reads a number that has a unit, a currency or `%`")
+        }
+        Expected::Number | Expected::Quantity if Quantity::parse(&with_point).is_some() => format!(
+            "if the comma is the decimal mark, read it with \
+             `number(replace(replace({part}, '.', ''), ',', '.'))`"
+        ),
+        Expected::Number if instant(value).is_some() => {
+            format!("a timestamp is no number, but can be compared, as in `{part} >= '2026-01-31'`")
+        }
+        Expected::Convertible => format!(
+            "`ns`, `us`, `ms`, `s`, `min` and `h` convert, and so do `B`, `kB`, `KiB` and their \
+             multiples; `number({part})` takes the number as it stands"
+        ),
+        Expected::Date => format!(
+            "state the format that every row has, as in `date({part}, '%m/%d/%Y')`; `%d` is the \
+             day, `%m` or `%b` the month, `%Y` or `%y` the year, and `%H:%M:%S` the time"
+        ),
+        _ if value.ends_with('…') => "mend the row, or exclude such rows".to_owned(),
+        _ => format!(
+            "mend the row, exclude such rows, or make the value missing with `nullif({part}, '{}')`",
+            value.replace('\'', "''")
+        ),
     }
 }
 

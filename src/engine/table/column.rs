@@ -14,7 +14,7 @@ pub enum Column {
     /// This many rows, all null.
     Nulls(usize),
     Bools(Vec<Option<bool>>),
-    /// NaN stands for null.
+    /// NaN stands for null, and an infinity for itself.
     Numbers(Vec<f64>),
     /// Text, or a mix of types.
     Coded {
@@ -50,7 +50,7 @@ impl Column {
         match self {
             Column::Nulls(_) => Value::Null,
             Column::Bools(truths) => truths[row].map_or(Value::Null, Value::Bool),
-            Column::Numbers(numbers) => Value::float(numbers[row]),
+            Column::Numbers(numbers) => Value::stored(numbers[row]),
             Column::Coded { codes, values } => values[codes[row] as usize].borrowed(),
         }
     }
@@ -79,6 +79,9 @@ impl Column {
             (Column::Numbers(numbers), Value::Number(number)) => numbers.push(number),
             (Column::Bools(truths), Value::Bool(truth)) => truths.push(Some(truth)),
             (Column::Numbers(numbers), Value::Null) => numbers.push(f64::NAN),
+            (Column::Numbers(numbers), infinite @ Value::Infinite { .. }) => {
+                numbers.extend(infinite.to_extent());
+            }
             (Column::Bools(truths), Value::Null) => truths.push(None),
             (Column::Nulls(len), Value::Null) => *len += 1,
             (_, value) => self.widen_and_push(value),
@@ -89,7 +92,9 @@ impl Column {
     fn widen_and_push(&mut self, value: Value<'_>) {
         *self = match (&*self, &value) {
             (Column::Nulls(len), Value::Bool(_)) => Column::Bools(vec![None; *len]),
-            (Column::Nulls(len), Value::Number(_)) => Column::Numbers(vec![f64::NAN; *len]),
+            (Column::Nulls(len), Value::Number(_) | Value::Infinite { .. }) => {
+                Column::Numbers(vec![f64::NAN; *len])
+            }
             _ => {
                 let mut coded = Column::repeated(Value::Null, 0);
                 (0..self.len()).for_each(|row| coded.push(self.get(row)));

@@ -29,11 +29,32 @@ pub struct Request {
     pub fields: Vec<FieldPath>,
     /// An array of rows, or an object whose entries are rows. The name `.` is the whole document.
     pub at: Option<FieldPath>,
-    /// A list or object; the row is repeated for each element.
-    pub explode: Option<FieldPath>,
+    /// Lists or objects that run in parallel; the row is repeated for each position in them.
+    pub explode: Vec<Explode>,
     /// Whether to take a census of every field, wanted or not.
     pub survey: bool,
     pub limits: Limits,
+}
+
+/// A field whose elements each make a row.
+#[derive(Debug, Clone)]
+pub struct Explode {
+    pub path: FieldPath,
+    /// The elements are this many lists further in, one for each `[]` after the name.
+    pub deeper: usize,
+}
+
+impl Explode {
+    pub fn parse(written: &str) -> Explode {
+        let name = written.trim_end_matches("[]");
+        Explode { path: FieldPath::parse(name), deeper: (written.len() - name.len()) / 2 }
+    }
+}
+
+impl std::fmt::Display for Explode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.path, "[]".repeat(self.deeper))
+    }
 }
 
 /// Consecutive rows of one file.
@@ -55,8 +76,10 @@ pub struct Batch {
     pub line_count: u32,
     /// A hint at where the rows are, if the file was one JSON object and so gave a single row.
     pub advice: Option<String>,
-    /// The last row, if it looks like a summary of the others.
-    pub footer: Option<Footer>,
+    /// What a user of these fields should know of how they were read.
+    pub note: Option<String>,
+    /// The rows that look like summaries of the others, each with its position in the batch.
+    pub footers: Vec<(usize, Footer)>,
     /// Every field by name, if the request was a survey.
     pub census: IndexMap<String, Tally>,
 }

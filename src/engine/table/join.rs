@@ -7,6 +7,8 @@ use super::unique::describe_key;
 use crate::engine::diagnostic::Result;
 use crate::engine::methodology::Join;
 
+const LACKING: &str = "add the row that is lacking, or set `optional = true` on the join";
+
 /// The joined table's name for a field, which may be written `TABLE.field`.
 pub(super) fn their_name<'a>(table: &str, field: &'a str) -> &'a str {
     field.strip_prefix(table).and_then(|rest| rest.strip_prefix('.')).unwrap_or(field)
@@ -23,9 +25,12 @@ impl Table {
         let matches = self.look_up(join, other)?;
         for field in fields {
             let name = their_name(&other.name, field);
-            if !self.has_column(field)
+            let is_exact = !other.respelt.contains(name);
+            if (!self.has_column(field) || (is_exact && self.respelt.contains(field)))
                 && let Some(column) = other.columns.get(name)
             {
+                self.respelt.swap_remove(field);
+                self.respelt.extend((!is_exact).then(|| field.clone()));
                 let taken = column.as_ref().map(|column| column.take(matches.iter().copied()));
                 self.columns.insert(field.clone(), taken.map_err(Clone::clone));
             }
@@ -62,7 +67,7 @@ impl Table {
                 }
                 (None, _) if !join.optional => Err(self
                     .problem_at(row, format!("{key} matches no row of `{table}`"))
-                    .help("add the row that is lacking, or set `optional = true` on the join")),
+                    .help(self.help_at(row, LACKING))),
                 (found, _) => Ok(found),
             }
         };

@@ -66,6 +66,19 @@ impl Limits {
         Err(Limits::exceeded("the document", limit, "bytes", "document_bytes"))
     }
 
+    /// The most that a file of this size may grow to when it is inflated or written out as rows.
+    /// Real files stay far below it, and one that is made to fill the memory soon passes it.
+    pub fn plausible_bytes(&self, size: u64) -> u64 {
+        size.saturating_mul(100).max(self.row_bytes).min(self.document_bytes)
+    }
+
+    /// Refuses a file that has grown past [`Limits::plausible_bytes`].
+    pub fn inflated_past(limit: u64) -> Problem {
+        Limits::exceeded("the file, once unpacked,", limit, "bytes", "row_bytes").note(
+            "a file may grow to 100 times its size or to `row_bytes`, within `document_bytes`",
+        )
+    }
+
     /// Words the refusal of `what` (such as "a row"), which is past the limit that `key` raises.
     pub fn exceeded(what: &str, limit: u64, unit: &str, key: &str) -> Problem {
         let message = format!("{what} is past the limit of {} {unit}", grouped(limit));

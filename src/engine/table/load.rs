@@ -133,8 +133,9 @@ fn finish(
         table.join(join, &other, &plan.fields)?;
     }
     for field in plan.fields.iter().filter(|field| rule.is_optional(field)) {
-        let nulls = Column::Nulls(table.len());
-        table.columns.entry(field.clone()).or_insert(Ok(nulls));
+        if !table.has_column(field) || table.respelt.contains(field) {
+            table.columns.insert(field.clone(), Ok(Column::Nulls(table.len())));
+        }
     }
     table.derive_and_exclude(plan, groups)?;
     table.forget_groupings();

@@ -4,7 +4,9 @@ mod absent;
 mod bound;
 mod column;
 mod derive;
+mod doubts;
 mod facts;
+mod fields;
 mod files;
 mod footer;
 mod join;
@@ -18,23 +20,25 @@ mod read;
 mod rollup;
 mod rows;
 mod unique;
+mod unpivot;
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 pub use absent::AbsentValue;
 pub use bound::BoundFormula;
 pub use column::Column;
 pub use facts::{RunFacts, Taken};
-pub use files::{Batch, Request, RowFiles, Tally};
-pub use footer::{Footer, FooterRow};
+pub use fields::Fields;
+pub use files::{Batch, Explode, Request, RowFiles, Tally};
+pub use footer::{Footer, FooterRow, Sign};
 pub use limits::Limits;
 pub use load::{TablePlan, Tables, Wanted, load, roll_up_across_runs};
 pub use observe::{Interner, Observer};
 pub use origin::Origin;
 pub use pool::Share;
-pub use read::{files_of, request_for, require_all_taken, spellings};
+pub use read::{ROW, files_of, request_for, require_all_taken};
 pub use rows::{Filters, Rows};
 pub use unique::describe_key;
 
@@ -65,7 +69,10 @@ pub struct Table {
     /// input.
     missing_behind: IndexMap<String, Vec<u32>>,
     known_names: BTreeSet<String>,
+    /// The columns that the files have in another letter case. One that fits exactly displaces them.
+    respelt: IndexSet<String>,
     advice: Option<String>,
+    note: Option<String>,
     partitions: partition::Cache,
 }
 
@@ -110,9 +117,9 @@ impl Table {
         self.columns.iter().filter(|(_, column)| column.is_ok()).map(|(name, _)| name.as_str())
     }
 
-    /// A hint at where the rows are, if a file gave only one.
+    /// A hint at where the rows are, or else a note on how they were read.
     pub fn advice(&self) -> Option<&str> {
-        self.advice.as_deref()
+        self.advice.as_deref().or(self.note.as_deref())
     }
 
     pub fn origin(&self, row: u32) -> Origin<'_> {

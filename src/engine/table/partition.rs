@@ -135,7 +135,9 @@ impl Partition {
                 Partition::numbered(of_rows, values.len() as u64)
             }
             Column::Numbers(numbers) => {
-                Partition::numbered(numbers.iter().map(|number| (number + 0.0).to_bits()), u64::MAX)
+                // All that is missing is one group, and so are 0 and −0.
+                let key = |x: &f64| if x.is_finite() { x + 0.0 } else { f64::NAN }.to_bits();
+                Partition::numbered(numbers.iter().map(key), u64::MAX)
             }
             Column::Bools(truths) => {
                 Partition::numbered(truths.iter().map(|truth| truth.map_or(2, u64::from)), 3)

@@ -2,14 +2,18 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::fields::Fields;
 use super::load::TablePlan;
-use super::{Batch, Column, FooterRow, Limits, Request, RowFiles, RunFacts, Table};
+use super::{Batch, Column, Explode, FooterRow, Limits, Request, RowFiles, RunFacts, Table};
 use crate::engine::diagnostic::{Code, Problem, Result, listed};
 use crate::engine::methodology::{Methodology, Pattern, TableRule};
 use crate::engine::value::{FieldPath, Value};
 
 /// Each file that a table takes, with the columns captured from its name.
 type Taken = IndexMap<String, Vec<(String, String)>>;
+
+/// Numbers the rows of each file from 1, unless the files have a field of this name.
+pub const ROW: &str = "_row";
 
 /// The files of a table. Without `files` it takes all but those of the tables that it looks up.
 pub fn files_of(methodology: &Methodology, rule: &TableRule, names: &[String]) -> Result<Taken> {
@@ -50,7 +54,7 @@ pub fn require_all_taken(methodology: &Methodology, names: &[String]) -> Result<
 pub fn request_for(rule: &TableRule, limits: &Limits) -> Request {
     Request {
         at: rule.at.as_deref().map(FieldPath::parse),
-        explode: rule.explode.as_deref().map(FieldPath::parse),
+        explode: rule.exploded().iter().map(|written| Explode::parse(written)).collect(),
         limits: *limits,
         ..Request::default()
     }
@@ -81,46 +85,48 @@ pub(super) fn read(
             || taken.values().flatten().any(|(name, _)| name == *field)
     };
     let (ours, stored): (Vec<&String>, Vec<&String>) = plan.fields.iter().partition(is_ours);
-    let stored: Vec<&String> = stored.into_iter().chain(&plan.rule.explode).collect();
-    let uses = stored
-        .iter()
-        .enumerate()
-        .flat_map(|(at, field)| spellings(field).into_iter().map(move |path| (path, at)));
-    let last_use: IndexMap<FieldPath, usize> = uses.collect();
-    let paths: Vec<FieldPath> = last_use.keys().cloned().collect();
-    let request = Request { fields: paths.clone(), ..request_for(plan.rule, limits) };
-    let batches = files.read(&taken.keys().cloned().collect::<Vec<_>>(), &request)?;
+    let needed =
+        || plan.rule.exploded_fields().chain(plan.rule.unpivoted().iter().map(String::as_str));
+    let stored: IndexSet<&str> = stored.into_iter().map(String::as_str).chain(needed()).collect();
+    let names: Vec<String> = taken.keys().cloned().collect();
+    let Fields { request, batches, paths, respelt } =
+        Fields::read(files, &names, plan.rule, &stored, limits)?;
     if batches.iter().map(|batch| batch.lines.len()).sum::<usize>() > limits.table_rows as usize {
         let what = format!("the table `{}`", plan.name);
         return Err(Limits::exceeded(&what, limits.table_rows.into(), "rows", "table_rows"));
     }
 
-    let mut table = Table { name: plan.name.to_owned(), ..Table::default() };
+    let mut table = Table { name: plan.name.to_owned(), respelt, ..Table::default() };
     table.known_names.extend(taken.values().flatten().map(|(name, _)| name.clone()));
     for field in ours {
         table.columns.insert(field.clone(), Ok(from_names(field, &batches, &taken)));
     }
-    let columns = concatenate(&mut table, batches, &facts.name, paths.len());
-    let mut found: IndexMap<FieldPath, Column> =
-        paths.into_iter().zip(columns).filter_map(|(path, column)| Some((path, column?))).collect();
-    for (at, field) in stored.iter().enumerate() {
+    let row_numbers = stored.contains(ROW).then(|| row_numbers(&batches));
+    let mut columns = concatenate(&mut table, batches, &facts.name, request.fields.len());
+    for (position, (field, own)) in paths.iter().enumerate() {
         // A column is moved, not copied, unless a later name spells the same path.
-        let take = |path: &FieldPath| {
-            if last_use[path] > at { found.get(path).cloned() } else { found.swap_remove(path) }
+        let take = |at: &usize| {
+            let is_needed_again = paths.values().skip(position + 1).any(|later| later.contains(at));
+            if is_needed_again { columns[*at].clone() } else { columns[*at].take() }
         };
-        if let Some(column) = spellings(field).iter().filter_map(take).reduce(coalesce) {
-            table.columns.insert((*field).clone(), Ok(column));
+        if let Some(column) = own.iter().filter_map(take).reduce(coalesce) {
+            table.columns.insert((*field).to_owned(), Ok(column));
         }
     }
-    if let Some(field) = &plan.rule.explode {
-        table.column(field)?;
+    if let Some(numbers) = row_numbers {
+        table.columns.entry(ROW.to_owned()).or_insert(Ok(numbers));
+    }
+    needed().try_for_each(|field| table.column(field).map(drop))?;
+    if !plan.rule.unpivoted().is_empty() {
+        table.unpivot(plan.rule.unpivoted(), limits)?;
     }
     Ok(table)
 }
 
-/// `a.b` may be a nested field or, as pandas and R write it, one name with a dot in it.
-pub fn spellings(field: &str) -> IndexSet<FieldPath> {
-    [FieldPath::parse(field), FieldPath::single(field)].into()
+fn row_numbers(batches: &[Batch]) -> Column {
+    let of_file = |file: &[Batch]| 1..=file.iter().map(|batch| batch.lines.len()).sum::<usize>();
+    let numbers = batches.chunk_by(|a, b| a.file == b.file).flat_map(of_file);
+    Column::Numbers(numbers.map(|number| number as f64).collect())
 }
 
 fn coalesce(first: Column, second: Column) -> Column {
@@ -157,14 +163,15 @@ fn concatenate(
 ) -> Vec<Option<Column>> {
     let mut columns = vec![(Column::default(), false); width];
     for batch in batches {
-        table.origins.extend(run, &batch.file, batch.lines);
-        if let Some(footer) = batch.footer {
-            let (run, row) = (run.to_owned(), table.len() as u32 - 1);
-            table.footers.push(FooterRow { footer, run, file: batch.file, row, is_merged: false });
+        for (position, footer) in batch.footers {
+            let (run, file, row) = (run.to_owned(), batch.file.clone(), table.len() + position);
+            table.footers.push(FooterRow { footer, run, file, row: row as u32, is_merged: false });
         }
+        table.origins.extend(run, &batch.file, batch.lines);
         table.known_names.extend(batch.field_names);
         table.unexploded += batch.unexploded;
         table.advice = table.advice.take().or(batch.advice);
+        table.note = table.note.take().or(batch.note);
         for ((column, is_seen), (more, seen)) in
             columns.iter_mut().zip(batch.columns.into_iter().zip(batch.seen))
         {

@@ -15,9 +15,9 @@ impl Table {
                 (None, _) => {
                     if let Some(column) = grouping.missing_column(id) {
                         let message = format!("the key column `{}` is missing here", key[column]);
-                        let help =
-                            "every row needs its key; mend the row or choose other key columns";
-                        return Err(self.problem_at(row, message).help(help));
+                        let help = "every row needs its key; mend the row or choose other key columns, or \
+                             pass `--empty-rows skip` if all its cells are empty";
+                        return Err(self.problem_at(row, message).help(self.help_at(row, help)));
                     }
                     kept[id as usize] = Some(row);
                 }

@@ -1,6 +1,9 @@
 //! The identity and order of keys.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
+
+use super::instant;
 
 /// The key that a text stands for: `1.0` is `1` and `TRUE` is `true`, but `007` is itself.
 pub fn text_key(text: &str) -> &str {
@@ -23,13 +26,29 @@ pub fn text_key(text: &str) -> &str {
 }
 
 /// The order people expect: numbers by value, then text with `R2` before `R10`, missing last.
+/// Timestamps go by their instants.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
     let by_value = match (number(a), number(b)) {
         (Some(x), Some(y)) => x.total_cmp(&y),
         (x, y) => (x.is_none(), a.is_empty()).cmp(&(y.is_none(), b.is_empty())),
     };
-    by_value.then_with(|| pieces(a).cmp(pieces(b))).then_with(|| a.cmp(b))
+    let by_pieces = || {
+        let (a, b) = (in_utc(a), in_utc(b));
+        pieces(&a).cmp(pieces(&b))
+    };
+    by_value.then_with(by_pieces).then_with(|| a.cmp(b))
+}
+
+/// Spells all timestamps in one way, in which they sort by their instants.
+fn in_utc(text: &str) -> Cow<'_, str> {
+    const DAY_ALONE: usize = "2026-01-02".len();
+    if text.len() > DAY_ALONE
+        && let Some(at) = instant(text)
+    {
+        return format!("{at:.9}").into();
+    }
+    text.into()
 }
 
 /// The natural order of groups with several keys each.
@@ -82,7 +101,9 @@ mod tests {
 
     #[test]
     fn keys_sort_as_people_expect() {
-        let sorted = ["-2", "0.25", "0.5", "10", "a", "B", "R2", "R10", ""];
+        let (early, late) = ("2026-01-02T06:30:00+02:00", "2026-01-02 05:00:00.25");
+        let latest = "2026-01-02T05:00:00.5Z";
+        let sorted = ["-2", "0.25", "0.5", "10", early, late, latest, "a", "B", "R2", "R10", ""];
         let mut keys = sorted;
         keys.reverse();
         keys.sort_by(|a, b| natural_order(a, b));

@@ -1,16 +1,22 @@
 //! One value of a row, and how it reads as a number, a boolean or a key.
 
 mod day;
+mod disorder;
 mod key;
+mod moment;
 mod path;
+mod quantity;
 mod spelling;
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 pub use day::is_day;
+pub use disorder::Disorder;
 pub use key::{natural_order, natural_order_of_lists, text_key};
+pub use moment::{date_in_format, day_of, instant};
 pub use path::{FieldPath, Step};
+pub use quantity::{QUANTITY_PATTERN, Quantity, UNITS};
 pub use spelling::is_misspelling;
 
 /// The largest integer below which `f64` holds every integer.
@@ -29,6 +35,10 @@ pub enum Value<'a> {
     Text(Cow<'a, str>),
     /// A list or an object, as strict JSON without spaces.
     Nested(Cow<'a, str>),
+    /// An infinity that a file stores. It is missing, except that it is ordered beyond all numbers.
+    Infinite {
+        is_negative: bool,
+    },
 }
 
 /// The value does not spell the type that was needed.
@@ -39,6 +49,15 @@ impl<'a> Value<'a> {
     /// NaN and the infinities are missing values.
     pub fn float(number: f64) -> Value<'a> {
         if number.is_finite() { Value::Number(number) } else { Value::Null }
+    }
+
+    /// A number as a file stores it. NaN is missing.
+    #[inline]
+    pub fn stored(number: f64) -> Value<'a> {
+        if number.is_infinite() {
+            return Value::Infinite { is_negative: number < 0.0 };
+        }
+        Value::float(number)
     }
 
     pub fn integer(integer: i128) -> Value<'a> {
@@ -54,7 +73,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self, Value::Null)
+        matches!(self, Value::Null | Value::Infinite { .. })
     }
 
     /// Null, or NaN or an infinity as a CSV cell spells it. `NA` is a label until a number is
@@ -80,6 +99,7 @@ impl<'a> Value<'a> {
     pub fn into_owned(self) -> Value<'static> {
         match self {
             Value::Null => Value::Null,
+            Value::Infinite { is_negative } => Value::Infinite { is_negative },
             Value::Bool(truth) => Value::Bool(truth),
             Value::Number(number) => Value::Number(number),
             Value::Wide(integer) => Value::Wide(integer),
@@ -91,7 +111,7 @@ impl<'a> Value<'a> {
     /// The value where a number is needed; `None` if it is missing. Booleans are 0 and 1.
     pub fn to_number(&self) -> Result<Option<f64>, WrongType> {
         match self {
-            Value::Null => Ok(None),
+            Value::Null | Value::Infinite { .. } => Ok(None),
             Value::Bool(truth) => Ok(Some(f64::from(*truth))),
             Value::Number(number) => Ok(Some(*number)),
             Value::Wide(integer) => Ok(Some(*integer as f64)),
@@ -101,6 +121,17 @@ impl<'a> Value<'a> {
             },
             Value::Nested(_) => Err(WrongType),
         }
+    }
+
+    /// The value as a number that may be infinite, as `<` and `>` see it.
+    pub fn to_extent(&self) -> Option<f64> {
+        let infinity = match self {
+            Value::Infinite { is_negative: true } => Some(f64::NEG_INFINITY),
+            Value::Infinite { is_negative: false } => Some(f64::INFINITY),
+            Value::Text(text) => text.trim().parse::<f64>().ok().filter(|it| it.is_infinite()),
+            _ => None,
+        };
+        infinity.or_else(|| self.to_number().ok()?)
     }
 
     /// The value where a boolean is needed. Of the numbers only 0 and 1 are booleans.
@@ -130,7 +161,7 @@ impl<'a> Value<'a> {
     /// The value as written text; empty if it is null.
     pub fn to_text(&self) -> Cow<'_, str> {
         match self {
-            Value::Null => "".into(),
+            Value::Null | Value::Infinite { .. } => "".into(),
             Value::Bool(truth) => if *truth { "true" } else { "false" }.into(),
             Value::Number(number) => (number + 0.0).to_string().into(),
             Value::Wide(integer) => integer.to_string().into(),
@@ -166,7 +197,8 @@ impl PartialEq for Value<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Value::Null, Value::Null) => true,
-            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Bool(a), Value::Bool(b))
+            | (Value::Infinite { is_negative: a }, Value::Infinite { is_negative: b }) => a == b,
             (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
             (Value::Wide(a), Value::Wide(b)) => a == b,
             (Value::Text(a), Value::Text(b)) | (Value::Nested(a), Value::Nested(b)) => a == b,
@@ -180,7 +212,7 @@ impl Eq for Value<'_> {}
 impl Hash for Value<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Value::Null => state.write_u8(2),
+            Value::Null | Value::Infinite { .. } => state.write_u8(2),
             Value::Bool(truth) => truth.hash(state),
             Value::Number(number) => number.to_bits().hash(state),
             Value::Wide(integer) => integer.hash(state),

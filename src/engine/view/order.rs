@@ -6,13 +6,14 @@ use indexmap::IndexSet;
 
 use super::builder::{Line, ViewBuilder};
 use super::keys::{Label, Sort};
-use super::plot::Plot;
+use super::plot::{Lines, Plot};
 use super::{Entry, Spec, ViewNote};
-use crate::engine::diagnostic::{Code, Problem, Result, did_you_mean};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity, did_you_mean};
+use crate::engine::expr::Formula;
 use crate::engine::figure::Group;
 use crate::engine::methodology::Better;
 use crate::engine::stats::exact_sum;
-use crate::engine::value::natural_order;
+use crate::engine::value::{Disorder, natural_order};
 
 impl Spec {
     fn listed_keys(&self) -> IndexSet<String> {
@@ -31,8 +32,19 @@ impl Spec {
     }
 
     /// Warns if the steps along a line seem to have another order than the one that they got.
-    pub(super) fn doubtful_order(&self, _plot: &Plot) -> Option<Problem> {
-        None
+    pub(super) fn doubtful_order(&self, plot: &Plot) -> Option<Problem> {
+        let Plot::Lines(panels) = plot else { return None };
+        let (listed, Lines { x_label: column, steps, .. }) = (self.listed_keys(), panels.first()?);
+        let unlisted = steps.iter().filter(|step| !listed.contains(*step));
+        let disorder =
+            Disorder::among(column, unlisted.map(String::as_str).collect(), natural_order)?;
+        let help = format!(
+            "list the steps in the view's `order`, or use a column that the methodology makes \
+             with `{}`",
+            disorder.remedy(&Formula::quote_name(column))
+        );
+        let problem = self.kind.problem(Code::DoubtfulOrder, disorder.describe(column));
+        Some(problem.with_severity(Severity::Warning).help(help))
     }
 
     /// A list may name values that these runs lack, but one that orders nothing is a mistake.

@@ -59,6 +59,14 @@ impl LogFile {
 
     /// The whole file as one document.
     pub(super) fn parse<T: DeserializeOwned>(&self, limits: &Limits) -> Result<T> {
+        self.parse_with(parse, limits)
+    }
+
+    pub(super) fn parse_with<T>(
+        &self,
+        parse: fn(&[u8]) -> serde_json::Result<T>,
+        limits: &Limits,
+    ) -> Result<T> {
         let bytes = self.whole(self.text()?, limits)?;
         parse(&bytes).map_err(|error| self.malformed(&error).on_line(error.line().max(1)))
     }
@@ -118,7 +126,7 @@ impl LogFile {
 }
 
 /// Parses JSON as Python writes it.
-pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     serde_json::from_slice(&strict_json(bytes))
 }
 

@@ -4,12 +4,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use super::file::or_default;
 use super::row::{Row, Rows, key_of, spelled_number};
 use super::{Content, Log, LogFile};
 use crate::engine::diagnostic::{Result, abbreviate, counted};
+use crate::engine::input::strict_json_with_infinities;
 use crate::engine::value::natural_order;
 
 pub(super) const NO_SAMPLES: &str = "run it with a scorer and without `--no-log-samples`";
@@ -107,12 +109,26 @@ pub struct Score {
     /// Null where Inspect wrote NaN, its mark for an unscored sample.
     #[serde(default)]
     pub value: Json,
+    #[serde(default)]
+    reason: Json,
+}
+
+impl Score {
+    /// Whether someone took it out, so that Inspect reduces as if its epoch had not run.
+    pub fn is_excluded(&self) -> bool {
+        self.value.is_null() && self.reason == "excluded"
+    }
 }
 
 #[derive(Deserialize)]
 pub struct Failure {
     #[serde(default)]
     message: String,
+}
+
+/// Inspect tells an infinite score from NaN, so an infinity is kept, as text.
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(&strict_json_with_infinities(bytes))
 }
 
 pub(super) fn log(file: &LogFile, mut run: Run, others: &[&LogFile]) -> Result<Log> {

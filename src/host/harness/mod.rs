@@ -3,6 +3,7 @@
 //! Each harness has a file that parses its log into plain data. The same data gives the rows and,
 //! in `audit`, the recomputed figures.
 
+pub mod bench;
 mod file;
 pub mod helm;
 pub mod inspect;
@@ -38,16 +39,18 @@ pub enum Content {
     LmEval(Box<lm_eval::Run>),
     Promptfoo(promptfoo::Run),
     Helm(helm::Run),
+    Bench(bench::Run),
 }
 
 impl Log {
     /// The harness's name, as it is sealed.
     pub fn harness(&self) -> &'static str {
-        match self.content {
+        match &self.content {
             Content::Inspect(_) => "inspect",
             Content::LmEval(_) => "lm-eval",
             Content::Promptfoo(_) => "promptfoo",
             Content::Helm(_) => "helm",
+            Content::Bench(run) => run.tool.name(),
         }
     }
 
@@ -64,6 +67,7 @@ impl Log {
             Content::LmEval(run) => (run.write(&mut rows), lm_eval::NO_SAMPLES),
             Content::Promptfoo(run) => (run.write(&mut rows), "run the evaluation again"),
             Content::Helm(run) => (run.write(&mut rows), helm::NO_SAMPLES),
+            Content::Bench(run) => (run.write(&mut rows), run.cure()),
         };
         written.map_err(|problem| problem.in_file(&self.file))?;
         let bytes = rows.into_bytes();
@@ -83,6 +87,7 @@ impl Log {
             Content::LmEval(run) => run.warnings(),
             Content::Promptfoo(run) => run.warnings(),
             Content::Helm(_) => Vec::new(),
+            Content::Bench(run) => run.warnings(),
         };
         let warn = |message| {
             Problem::new(Code::BadRows, message)
@@ -106,7 +111,7 @@ pub fn recognise(files: &[LogFile], limits: &Limits) -> Result<Vec<Log>> {
         logs.push(inspect::log(file, zipped::read(file, limits)?, &others)?);
     }
     for file in shaped(LogPart::InspectJson) {
-        logs.push(inspect::log(file, file.parse(limits)?, &others)?);
+        logs.push(inspect::log(file, file.parse_with(inspect::parse, limits)?, &others)?);
     }
     for file in shaped(LogPart::Promptfoo) {
         logs.push(promptfoo::log(file, limits)?);
@@ -149,6 +154,17 @@ pub fn logs_at(caller: &Caller, path: &Path, limits: &Limits) -> Result<Vec<Log>
     let mut logs = recognise(&siblings, limits)?;
     logs.retain(|log| log.consumed.contains(&named.name));
     Ok(logs)
+}
+
+/// The results of benchmarking tools in a folder, or in a file.
+pub fn benchmarks_at(caller: &Caller, path: &Path, limits: &Limits) -> Result<Vec<Log>> {
+    let files = if caller.resolve(path).is_dir() {
+        files_under(caller, path, usize::MAX)?
+    } else {
+        vec![LogFile::at(caller, path)]
+    };
+    let results = files.iter().filter(|file| sniff::shape(file) == LogPart::Bench);
+    results.map(|file| bench::log(file, limits)).collect()
 }
 
 fn files_under(caller: &Caller, folder: &Path, depth: usize) -> Result<Vec<LogFile>> {

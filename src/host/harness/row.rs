@@ -44,7 +44,7 @@ impl Rows {
         Ok(())
     }
 
-    pub fn push(&mut self, row: &Row<'_>) -> Result<()> {
+    pub fn push(&mut self, row: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.bytes, row)
             .map_err(|error| Problem::cannot_run(format!("cannot write a row: {error}")))?;
         self.bytes.push(b'\n');

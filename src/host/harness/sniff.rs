@@ -17,6 +17,8 @@ pub enum LogPart {
     Promptfoo,
     HelmInstances,
     HelmStats,
+    /// The results of a benchmarking tool, which become rows only when the user asks.
+    Bench,
     Other,
 }
 
@@ -59,6 +61,11 @@ fn shape_of_json(head: &[u8], name: &str) -> LogPart {
         LogPart::HelmInstances
     } else if is_array && all(&["name.name", "count", "sum", "sum_squared"]) {
         LogPart::HelmStats
+    } else if all(&["benchmark", "primaryMetric"])
+        || (has("results.command") && any(&["results.mean", "results.measurements"]))
+        || (has("benchmarks.name") && any(&["benchmarks.stats", "benchmarks.real_time"]))
+    {
+        LogPart::Bench
     } else if is_array {
         LogPart::Other
     } else if has("eval.task") && (has("eval.run_id") || all(&["status", "eval.model"])) {

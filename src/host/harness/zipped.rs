@@ -6,8 +6,7 @@ use serde::de::DeserializeOwned;
 use zip::ZipArchive;
 
 use super::LogFile;
-use super::file::parse;
-use super::inspect::Run;
+use super::inspect::{Run, parse};
 use crate::engine::diagnostic::{Problem, Result, abbreviate};
 use crate::engine::table::Limits;
 

@@ -21,6 +21,8 @@ pub struct InputFile {
     pub reading: Option<Reading>,
     /// Whether the user asked for this very file as an attachment, by its path or with `--attach`.
     pub is_named: bool,
+    /// The name of the file from which these rows were written out.
+    pub made_from: Option<String>,
     place: Place,
     size: u64,
 }
@@ -46,6 +48,7 @@ impl InputFile {
                     name,
                     reading: None,
                     is_named: false,
+                    made_from: None,
                     place: Place::Given(path.to_owned()),
                     size: metadata.len(),
                 });
@@ -69,6 +72,7 @@ impl InputFile {
             name,
             reading: None,
             is_named: false,
+            made_from: None,
             place: Place::Scratch(path),
             size: file.metadata().map_err(cannot_write)?.len(),
         };
@@ -96,7 +100,7 @@ impl InputFile {
         }
     }
 
-    pub(super) fn unsealed(&self) -> Unsealed<'_> {
+    pub fn unsealed(&self) -> Unsealed<'_> {
         Unsealed { name: &self.name, open: Box::new(|| Ok(Box::new(self.open_raw()?))) }
     }
 

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
 use rayon::prelude::*;
 
 use super::file::{InputFile, cannot_write};
 use super::naming::{Found, Purpose, find};
-use crate::engine::diagnostic::{Code, Problem, Result, Severity, did_you_mean};
-use crate::engine::input::{self, Hints, ROW_EXTENSIONS, Reading, detect, extension};
+use super::roles::{Role, roles};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity};
+use crate::engine::input::{self, Hints, InputFormat, ROW_EXTENSIONS, Reading, detect, extension};
 use crate::engine::table::{Batch, Limits, Request, RowFiles};
+use crate::host::convert::{self, Converted};
 use crate::host::{Caller, harness};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -44,7 +45,7 @@ impl Inputs {
         let roles = roles(&found, options, purpose)?;
         let open = |(found, role): (&Found, &Role)| {
             let mut file = InputFile::at(found.name.clone(), &found.place)?;
-            file.is_named = *role == Role::NamedAttachment;
+            file.is_named = matches!(role, Role::Given | Role::NamedAttachment);
             Ok(file)
         };
         let mut inputs = Inputs {
@@ -53,6 +54,7 @@ impl Inputs {
             caller: caller.clone(),
         };
         let mut undetected: Vec<bool> = roles.iter().map(|role| *role == Role::Rows).collect();
+        inputs.convert_files(&found, &roles, &mut undetected, &options.hints, limits)?;
         if options.hints.input.is_none() && !options.logs_as_written {
             inputs.convert_logs(&mut undetected, limits)?;
         }
@@ -76,6 +78,58 @@ impl Inputs {
         (self.files.iter()).filter_map(|file| Some((file, file.reading.as_ref()?)))
     }
 
+    /// Adds the rows of each workbook, report or the like as a file, and makes it an attachment.
+    fn convert_files(
+        &mut self,
+        found: &[Found],
+        roles: &[Role],
+        undetected: &mut [bool],
+        hints: &Hints,
+        limits: &Limits,
+    ) -> Result<()> {
+        let mut has_workbook = false;
+        for (at, (found, role)) in found.iter().zip(roles).enumerate() {
+            let file = &self.files[at];
+            let format = match role {
+                Role::Rows => hints.input.or_else(|| convert::recognise(file)),
+                Role::Given => convert::recognise(file),
+                // In a folder such a file holds rows only if the user asks for its format.
+                Role::Attachment
+                    if matches!(hints.input, Some(InputFormat::Xlsx | InputFormat::Junit)) =>
+                {
+                    convert::recognise(file).filter(|format| hints.input == Some(*format))
+                }
+                Role::Attachment | Role::NamedAttachment => None,
+            };
+            let Some(format) = format else { continue };
+            has_workbook |= format == InputFormat::Xlsx;
+            for converted in convert::convert(file, format, hints, limits)? {
+                (undetected[at], self.files[at].is_named) = (false, false);
+                self.add_rows(converted)?.made_from = Some(found.name.clone());
+            }
+        }
+        if !hints.sheets.is_empty() && !has_workbook {
+            let problem = Problem::cannot_run("`--sheet` is given, but no workbook is read");
+            return Err(
+                problem.help("give the workbook by its path, or name it with `--rows GLOB`")
+            );
+        }
+        Ok(())
+    }
+
+    fn add_rows(&mut self, converted: Converted) -> Result<&mut InputFile> {
+        let Converted { name, bytes, reading, warnings } = converted;
+        if self.files.iter().any(|file| file.name == name) {
+            let message = format!("`{name}` is also the name for the rows of another file");
+            return Err(Problem::cannot_run(message).help("rename the file, or leave it out"));
+        }
+        let write = |output: &mut dyn Write| output.write_all(&bytes).map_err(cannot_write);
+        let (mut file, ()) = InputFile::written(name, write)?;
+        file.reading = Some(reading);
+        self.warnings.extend(warnings);
+        Ok(self.files.push_mut(file))
+    }
+
     /// Adds the rows of each harness log as a file; the log itself becomes an attachment.
     fn convert_logs(&mut self, undetected: &mut [bool], limits: &Limits) -> Result<()> {
         let candidates = self.files.iter().zip(&*undetected).filter(|(_, is)| **is);
@@ -89,18 +143,13 @@ impl Inputs {
             for (file, undetected) in self.files.iter().zip(&mut *undetected) {
                 *undetected &= !log.consumed.contains(&file.name);
             }
-            let name = log.rows_name();
-            if self.files.iter().any(|file| file.name == name) {
-                let message = format!("`{name}` is also the name for the rows of a log");
-                return Err(Problem::cannot_run(message).help("rename the file, or leave it out"));
-            }
-            let rows = log.rows(limits)?;
-            let write = |output: &mut dyn Write| output.write_all(&rows).map_err(cannot_write);
-            let (mut file, ()) = InputFile::written(name, write)?;
-            self.warnings.extend(log.warnings());
-            file.reading =
-                Some(Reading { harness: Some(log.harness().to_owned()), ..Reading::json_lines() });
-            self.files.push(file);
+            let harness = Some(log.harness().to_owned());
+            self.add_rows(Converted {
+                name: log.rows_name(),
+                bytes: log.rows(limits)?,
+                reading: Reading { harness, ..Reading::json_lines() },
+                warnings: log.warnings(),
+            })?;
         }
         Ok(())
     }
@@ -156,56 +205,6 @@ impl RowFiles for Inputs {
     }
 }
 
-#[derive(PartialEq)]
-enum Role {
-    Rows,
-    Attachment,
-    NamedAttachment,
-}
-
-/// `--attach` beats `--rows`, which beats the extension.
-fn roles(found: &[Found], options: &ReadOptions, purpose: Purpose) -> Result<Vec<Role>> {
-    let rows = matchers("--rows", &options.rows, found)?;
-    let attached = matchers("--attach", &options.attach, found)?;
-    let role = |file: &Found| {
-        let is_among = |globs: &[GlobMatcher]| globs.iter().any(|glob| matches(glob, file));
-        let holds_rows = is_among(&rows)
-            || ROW_EXTENSIONS.contains(&extension(&file.name).as_str())
-            || (file.is_given && (purpose == Purpose::Calc || file.typed == *"-"));
-        match (is_among(&attached), holds_rows, file.is_given) {
-            (false, true, _) => Role::Rows,
-            (false, false, false) => Role::Attachment,
-            _ => Role::NamedAttachment,
-        }
-    };
-    Ok(found.iter().map(role).collect())
-}
-
-fn matchers(flag: &str, patterns: &[String], found: &[Found]) -> Result<Vec<GlobMatcher>> {
-    let matcher = |pattern: &String| {
-        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-        let glob = glob.map_err(|error| {
-            Problem::cannot_run(format!("`{flag} {pattern}` is not a glob: {}", error.kind()))
-                .help("write a pattern such as `*.log` or `raw/**`")
-        })?;
-        let matcher = glob.compile_matcher();
-        if found.iter().any(|file| matches(&matcher, file)) {
-            return Ok(matcher);
-        }
-        let names = found.iter().map(|file| &file.name);
-        Err(Problem::cannot_run(format!("`{flag} {pattern}` matches no file"))
-            .help(did_you_mean(pattern, "files", names)))
-    };
-    patterns.iter().map(matcher).collect()
-}
-
-/// A pattern may give the file's name in the run, its path as typed, or its last part alone.
-fn matches(glob: &GlobMatcher, file: &Found) -> bool {
-    glob.is_match(&file.name)
-        || glob.is_match(&file.typed)
-        || (file.typed.file_name()).is_some_and(|last| glob.is_match(last))
-}
-
 /// A warning if a skipped file is named like a row file, and is not a program's note on another file.
 fn hidden_rows(path: &Path) -> Option<Problem> {
     let name = path.file_name()?.to_str()?;
@@ -220,7 +219,7 @@ fn hidden_rows(path: &Path) -> Option<Problem> {
 
 fn no_row_files() -> Problem {
     Problem::cannot_run("none of the files holds rows").help(format!(
-        "row files end in .{}; name any others with `--rows GLOB`",
+        "row files end in .{}; name any others, such as workbooks and JUnit reports, with `--rows GLOB`",
         ROW_EXTENSIONS.join(", .")
     ))
 }

@@ -3,6 +3,7 @@
 mod file;
 mod gather;
 mod naming;
+mod roles;
 mod select;
 #[cfg(test)]
 mod tests;

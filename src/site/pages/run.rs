@@ -134,6 +134,21 @@ fn how_read(file: &SourceFile) -> String {
     if let Some(name) = &reading.harness {
         words.push(format!("from a log of {name}"));
     }
+    if let Some(original) = &file.made_from {
+        words.push(format!("from {original}"));
+    }
+    if reading.whitespace {
+        words.push("split at spaces".to_owned());
+    }
+    if !reading.columns.is_empty() {
+        words.push(format!("columns named {}", reading.columns.join(" · ")));
+    }
+    if reading.empty_rows {
+        words.push("rows of empty cells counted".to_owned());
+    }
+    if !reading.durations.is_empty() {
+        words.push("durations in seconds".to_owned());
+    }
     if let Some(delimiter) = reading.delimiter.filter(|it| *it != ',') {
         words.push(format!("split at {delimiter:?}"));
     }

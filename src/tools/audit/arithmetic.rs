@@ -1,6 +1,8 @@
 //! The statistics that harnesses report. NaN is undefined.
 
-use crate::engine::stats::{self, Observations, ObservedArm, Options, Shape, Statistic};
+use crate::engine::stats::{
+    self, Estimate, IntervalChoice, Observations, ObservedArm, Options, Shape, Statistic,
+};
 
 fn observations(statistic: Statistic, x: &[f64], y: &[f64]) -> Observations {
     Observations { statistic, rows: (0..).take(x.len()).collect(), x: x.to_vec(), y: y.to_vec() }
@@ -31,16 +33,26 @@ pub fn standard_error(values: &[f64]) -> f64 {
     of(Statistic::Stddev, values) / (values.len() as f64).sqrt()
 }
 
+/// Half the width of the t interval of a mean; 0 if the values are all the same.
+pub fn half_width(values: &[f64], level: f64) -> f64 {
+    let options = Options { level, interval: Some(IntervalChoice::T), ..Options::default() };
+    let interval = estimate_mean(values, None, &options).interval;
+    interval.map_or(0.0, |interval| (interval.high - interval.low) / 2.0)
+}
+
 /// The standard error of the mean of finite values, each in a cluster; 0 below two clusters.
 pub fn clustered_standard_error(values: &[f64], clusters: Vec<u32>) -> f64 {
+    estimate_mean(values, Some(clusters), &Options::default()).se.unwrap_or(0.0)
+}
+
+fn estimate_mean(values: &[f64], units: Option<Vec<u32>>, options: &Options) -> Estimate {
     let arm = ObservedArm {
         len: values.len(),
-        units: Some(clusters),
+        units,
         aggregates: vec![observations(Statistic::Mean, values, &[])],
     };
     let (scale, shift) = (1.0, 0.0);
-    let estimate = stats::estimate(&arm, Shape::Affine { scale, shift }, &Options::default());
-    estimate.se.unwrap_or(0.0)
+    stats::estimate(&arm, Shape::Affine { scale, shift }, options)
 }
 
 /// Whether a version such as `0.3.58.dev16` is known to be older than a release.

@@ -5,11 +5,13 @@ use serde_json::Value as Json;
 
 use super::arithmetic::{self, is_before};
 use super::inspect_epochs::Reducer;
-use super::model::{Audit, BOOTSTRAP, CUSTOM_CODE, Coverage, NO_SAMPLES, Recomputed};
+use super::model::{Audit, BOOTSTRAP, CUSTOM_CODE, Coverage, NO_SAMPLES, Outcome, Recomputed};
 use crate::engine::diagnostic::counted;
 use crate::engine::stats::Statistic;
 use crate::host::harness::inspect::{Aggregate, Metric, Run, Sample, scorer_name, to_number};
 use crate::host::harness::key_of;
+
+const REDUCER_OPTIONS: &str = "its reducer seems to have options, which the log does not record";
 
 /// Each scored id with its reduced score, and the number of ids that came out unscored.
 struct Reduced<'a> {
@@ -26,21 +28,73 @@ pub fn audit(run: &Run, audit: &mut Audit) {
             None => source.name(),
         };
         coverage(run, source, audit);
-        let reduced = reduce(run, aggregate, source);
-        let reduced = reduced.as_ref().map_err(|reason| *reason);
-        let scored = reduced.map(|reduced| reduced.scores.len());
-        let unscored = reduced.map(|reduced| reduced.unscored);
-        audit.count(&scope, "scored_samples", aggregate.scored_samples, scored);
-        audit.count(&scope, "unscored_samples", aggregate.unscored_samples, unscored);
-        for (key, metric) in &aggregate.metrics {
-            let name = match metric.params.get("cluster").and_then(Json::as_str) {
-                Some(cluster) => format!("{} by {cluster}", metric.name),
-                None => key.clone(),
-            };
-            let again = reduced.and_then(|reduced| recompute(run, metric, &reduced.scores));
-            audit.figure(&scope, &name, &metric.value, again);
+        let checks =
+            |threshold| checks(run, aggregate, &scope, reduce(run, aggregate, source, threshold));
+        let mut found = checks(1.0);
+        let are_sound = |found: &Audit| found.tally(Outcome::Differs) == 0;
+        if !are_sound(&found)
+            && (needs_converter(run, aggregate, source)
+                || other_thresholds(run, aggregate, source)
+                    .into_iter()
+                    .any(|it| are_sound(&checks(it))))
+        {
+            found.checks.iter_mut().for_each(|check| check.put_down_to(REDUCER_OPTIONS));
         }
+        audit.checks.extend(found.checks);
     }
+}
+
+/// Sets one aggregate's counts and figures against these scores.
+fn checks(
+    run: &Run,
+    aggregate: &Aggregate,
+    scope: &str,
+    reduced: Result<Reduced<'_>, &'static str>,
+) -> Audit {
+    let mut audit = Audit::default();
+    let reduced = reduced.as_ref().map_err(|reason| *reason);
+    let scored = reduced.map(|reduced| reduced.scores.len());
+    let unscored = reduced.map(|reduced| reduced.unscored);
+    audit.count(scope, "scored_samples", aggregate.scored_samples, scored);
+    audit.count(scope, "unscored_samples", aggregate.unscored_samples, unscored);
+    for (key, metric) in &aggregate.metrics {
+        let name = match metric.params.get("cluster").and_then(Json::as_str) {
+            Some(cluster) => format!("{} by {cluster}", metric.name),
+            None => key.clone(),
+        };
+        let again = reduced.and_then(|reduced| recompute(run, metric, &reduced.scores));
+        audit.figure(scope, &name, &metric.value, again);
+    }
+    audit
+}
+
+/// Whether the task chose a reducer, and has scores that only a converter of its own could read.
+fn needs_converter(run: &Run, aggregate: &Aggregate, source: ScoreSource<'_>) -> bool {
+    let is_chosen = aggregate.reducer.is_some() || run.eval.config.epochs_reducer.is_some();
+    let mut values = run.samples.iter().filter_map(|sample| source.value(sample));
+    is_chosen && values.any(|value| value.is_string() && to_number(value).is_none())
+}
+
+/// The thresholds that would sort the scores into right and wrong in some other way than 1 does.
+fn other_thresholds(run: &Run, aggregate: &Aggregate, source: ScoreSource<'_>) -> Vec<f64> {
+    /// Trying each of very many scores would take long, so the round ones stand for them.
+    const MOST: usize = 200;
+    if !aggregate.reducer.as_deref().and_then(Reducer::named).is_some_and(Reducer::has_threshold) {
+        return Vec::new();
+    }
+    let mut scores: Vec<f64> =
+        run.samples.iter().filter_map(|it| to_number(source.value(it)?)).collect();
+    if scores.len() > MOST {
+        scores.iter_mut().for_each(|score| *score = (*score * 100.0).floor() / 100.0);
+    }
+    scores.sort_by(f64::total_cmp);
+    scores.dedup();
+    // Nobody chooses a threshold that every score passes.
+    scores.into_iter().skip(1).take(MOST).collect()
+}
+
+fn is_infinite(value: &Json) -> bool {
+    value == "Infinity" || value == "-Infinity"
 }
 
 fn version(run: &Run) -> Option<&str> {
@@ -115,12 +169,15 @@ fn coverage(run: &Run, source: ScoreSource<'_>, audit: &mut Audit) {
     }
     let values = run.samples.iter().filter_map(|one| source.value(one));
     let values: Vec<_> = values.filter(|value| !value.is_null()).collect();
-    let junk = values.iter().filter(|it| !it.is_object() && to_number(it).is_none()).count();
+    let is_junk = |it: &Json| !it.is_object() && !is_infinite(it) && to_number(it).is_none();
+    let junk = values.iter().filter(|it| is_junk(it)).count();
     let planned = run.planned().or(run.results.total_samples);
     let left_out = planned.unwrap_or(0).saturating_sub(values.len() as u64) as usize;
     if junk > 0 {
         let scores = counted(junk, "score");
-        let note = format!("`{scope}` gave {scores} that Inspect cannot convert and counts as 0");
+        let note = format!(
+            "`{scope}` gave {scores} that Inspect cannot convert and counts as 0, unless the task has a converter"
+        );
         audit.notes.push(note);
     }
     if left_out > 0 && !run.samples.is_empty() {
@@ -135,6 +192,7 @@ fn reduce<'a>(
     run: &'a Run,
     aggregate: &Aggregate,
     source: ScoreSource<'_>,
+    threshold: f64,
 ) -> Result<Reduced<'a>, &'static str> {
     if run.samples.is_empty() {
         return Err(NO_SAMPLES);
@@ -149,10 +207,15 @@ fn reduce<'a>(
             || run.results.scores.iter().any(is_named));
     let given = |sample| Some((sample, source.value(sample)?));
     let given: Vec<(&Sample, &Json)> = run.samples.iter().filter_map(given).collect();
+    if given.iter().any(|(_, value)| is_infinite(value)) {
+        return Err("a score is infinite");
+    }
+    let is_excluded = |sample: &Sample| sample.scores[source.scorer].is_excluded();
     let mut reduced = Reduced { scores: Vec::new(), unscored: 0 };
     for epochs in given.chunk_by(|a, b| !is_unreduced && key_of(&a.0.id) == key_of(&b.0.id)) {
-        let values: Vec<_> = epochs.iter().map(|(_, value)| *value).collect();
-        match epochs.first().zip(reducer.reduce(&values, version(run))) {
+        let mut kept = epochs.iter().filter(|(sample, _)| !is_excluded(sample));
+        let values: Vec<_> = kept.clone().map(|(_, value)| *value).collect();
+        match kept.next().zip(reducer.reduce(&values, threshold, version(run))) {
             Some(((first, _), score)) => reduced.scores.push((first, score)),
             None => reduced.unscored += 1,
         }

@@ -39,11 +39,17 @@ impl Reducer {
         }
     }
 
+    /// Whether it takes a threshold, from which a score is correct.
+    pub fn has_threshold(self) -> bool {
+        use Statistic::{PassAtK, PassHatK};
+        matches!(self, Reducer::AtLeast(_) | Reducer::Statistic(PassAtK(_) | PassHatK(_)))
+    }
+
     /// The sample's score, or none if it is unscored. Null stands for an unscored epoch.
-    pub fn reduce(self, epochs: &[&Json], version: Option<&str>) -> Option<f64> {
+    pub fn reduce(self, epochs: &[&Json], threshold: f64, version: Option<&str>) -> Option<f64> {
         let scored: Vec<&Json> = epochs.iter().copied().filter(|v| !v.is_null()).collect();
         let numbers: Vec<f64> = scored.iter().copied().map(number).collect();
-        let correct: Vec<f64> = numbers.iter().map(|&x| f64::from(x >= 1.0)).collect();
+        let correct: Vec<f64> = numbers.iter().map(|&x| f64::from(x >= threshold)).collect();
         let (commonest, votes) = commonest(&scored)?;
         let reduced = match self {
             // A dictionary or a list stays one when reduced, so it is scored but counts as 0.
@@ -92,7 +98,7 @@ mod tests {
 
     fn reduce(name: &str, epochs: Json, version: &str) -> Option<f64> {
         let epochs: Vec<_> = epochs.as_array().unwrap().iter().collect();
-        let reduced = Reducer::named(name).unwrap().reduce(&epochs, Some(version));
+        let reduced = Reducer::named(name).unwrap().reduce(&epochs, 1.0, Some(version));
         reduced.map(|x| (x * 1e9).round() / 1e9)
     }
 

@@ -2,6 +2,7 @@
 //! own arithmetic.
 
 mod arithmetic;
+mod bench;
 mod helm;
 mod inspect;
 mod inspect_epochs;
@@ -20,11 +21,15 @@ pub use model::{Audit, Check, CheckKind, Outcome};
 
 /// Audits each log in a folder, or the one that a file is part of.
 pub fn audit(caller: &Caller, path: &Path, limits: &Limits) -> Result<Vec<Audit>> {
-    let logs = harness::logs_at(caller, path, limits)?;
+    let mut logs = harness::logs_at(caller, path, limits)?;
+    if logs.is_empty() {
+        logs = harness::benchmarks_at(caller, path, limits)?;
+    }
     if logs.is_empty() {
         let message = format!("found no harness log at `{}`", path.display());
         return Err(Problem::cannot_run(message).help(
-            "give a log of Inspect AI, lm-evaluation-harness, promptfoo or HELM; \
+            "give a log of Inspect AI, lm-evaluation-harness, promptfoo or HELM, or the JSON of \
+             hyperfine, Google Benchmark, pytest-benchmark or JMH; \
              for other results, use `recount calc FILE -m EXPR --expect NUMBER`",
         ));
     }
@@ -38,6 +43,7 @@ fn audit_log(log: &Log) -> Audit {
         Content::LmEval(run) => lm_eval::audit(run, &mut audit),
         Content::Promptfoo(run) => promptfoo::audit(run, &mut audit),
         Content::Helm(run) => helm::audit(run, &mut audit),
+        Content::Bench(run) => bench::audit(run, &mut audit),
     }
     let warnings = log.warnings().into_iter();
     audit.notes.extend(warnings.map(|it| it.message.clone()));

@@ -69,21 +69,46 @@ pub fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= allowed
 }
 
+impl Check {
+    /// Withdraws a figure's difference, for a reason why the two could not have agreed.
+    pub(super) fn put_down_to(&mut self, reason: &'static str) {
+        if self.kind == CheckKind::Figure && self.outcome == Outcome::Differs {
+            (self.outcome, self.note) = (Outcome::NotRecomputable, Some(reason));
+            self.recomputed = Json::Null;
+        }
+    }
+}
+
 impl Audit {
     pub fn tally(&self, outcome: Outcome) -> usize {
         self.checks.iter().filter(|check| check.outcome == outcome).count()
     }
 
-    /// Whether anything at all could be set against the samples.
+    /// Whether some figure could be set against the samples, or some count if it has no figures.
     pub fn is_tested(&self) -> bool {
-        self.tally(Outcome::NotRecomputable) < self.checks.len()
+        let is_figure = |check: &Check| check.kind == CheckKind::Figure;
+        let has_figures = self.checks.iter().any(is_figure);
+        let mut telling = self.checks.iter().filter(|check| is_figure(check) || !has_figures);
+        telling.any(|check| check.outcome != Outcome::NotRecomputable)
     }
 
     /// Checks a figure. Where the log has NaN or `N/A`, it claims nothing.
     pub(super) fn figure(&mut self, scope: &str, name: &str, reported: &Json, again: Recomputed) {
+        self.figure_within(scope, name, reported, again, 0.0);
+    }
+
+    /// Checks a figure that the harness's own arithmetic may have put off by `slack`.
+    pub(super) fn figure_within(
+        &mut self,
+        scope: &str,
+        name: &str,
+        reported: &Json,
+        again: Recomputed,
+        slack: f64,
+    ) {
         let claimed = spelled_number(reported);
         let again = claimed.ok_or("the log gives no number").and(again);
-        let agrees = matches!((claimed, again), (Some(a), Ok(b)) if is_close(a, b));
+        let agrees = matches!((claimed, again), (Some(a), Ok(b)) if is_close(a, b) || (a - b).abs() <= slack);
         let again = again.map(Json::from);
         self.push(CheckKind::Figure, [scope, name], reported.clone(), again, agrees);
     }

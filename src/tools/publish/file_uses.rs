@@ -25,7 +25,7 @@ impl FileUses {
         for (table, rule) in &methodology.tables {
             let is_lookup =
                 table != DEFAULT_TABLE && joins().any(|join| join.table.value == *table);
-            let is_by_default = rule.files.is_none() && rule.at.is_none() && rule.explode.is_none();
+            let is_by_default = !rule.reads_files();
             for file in files_of(methodology, rule, names)?.into_keys() {
                 let at = rule.at.as_deref().map(FieldPath::parse);
                 uses.entry(file).or_insert(Use { at, is_lookup, is_by_default }).is_lookup &=

@@ -11,7 +11,7 @@ use super::parts::Storage;
 use super::safeguards::{check_hash_in_name, check_names};
 use super::secrets::{self, Searched};
 use crate::engine::archive::{Hashing, Rewrite, SourceFile};
-use crate::engine::diagnostic::{Code, Problem, Result, Severity};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity, listed};
 use crate::engine::input::{FieldChoice, as_json_lines, read_failure};
 use crate::engine::table::{Limits, Request, RowFiles};
 use crate::engine::value::FieldPath;
@@ -20,6 +20,8 @@ use crate::host::{Caller, Progress};
 
 /// A file past this size is stored by itself, since it holds a part in memory for each thread.
 const LARGE: u64 = 32 << 20;
+
+const SUMMARY: &str = "if it is one, leave it out with `exclude` in the methodology";
 
 pub struct Sources<'a> {
     pub caller: &'a Caller,
@@ -99,6 +101,7 @@ impl Sources<'_> {
             at: self.file_uses.at(name).map(|path| path.to_string()),
             lookup: self.file_uses.is_lookup(name),
             rewritten: rewritten.and(self.order.fields.rewrite()),
+            made_from: given.made_from.clone(),
             parts,
         };
         if source.read.is_none() {
@@ -116,22 +119,26 @@ impl Sources<'_> {
         Ok(lines.and_then(|lines| secrets::search(lines.as_slice())))
     }
 
-    /// Warns of a JSON object that counts as one row, though no rule says that it is one.
+    /// Warns of summaries, and of a JSON object that counts as one row though no rule says so.
     fn count_rows(&self, draft: &mut Draft) -> Result<Vec<Problem>> {
         let count = |name: &String| {
             let request =
                 Request { at: self.file_uses.at(name), limits: self.limits, ..Request::default() };
             let batches = draft.read(std::slice::from_ref(name), &request)?;
             let rows: usize = batches.iter().map(|batch| batch.lines.len()).sum();
-            Ok((rows, batches.into_iter().find_map(|batch| batch.advice)))
+            let footer = batches.iter().find_map(|batch| batch.footers.first());
+            let summary =
+                footer.map(|(_, footer)| footer.warning("a row").in_file(name).help(SUMMARY));
+            Ok((rows, batches.into_iter().find_map(|batch| batch.advice), summary))
         };
         let counts: Vec<Result<_>> = draft.names().par_iter().map(count).collect();
         let counts = counts.into_iter().collect::<Result<Vec<_>>>()?;
-        let has_tables = counts.iter().any(|&(rows, _)| rows > 1);
+        let has_tables = counts.iter().any(|&(rows, ..)| rows > 1);
         let row_files = draft.record.sources.iter_mut().filter(|source| source.read.is_some());
         let mut warnings = Vec::new();
-        for (source, (rows, advice)) in row_files.zip(counts) {
+        for (source, (rows, advice, summary)) in row_files.zip(counts) {
             source.rows = Some(rows);
+            warnings.extend(summary);
             let is_lone_object = rows == 1 && without_compression(&source.name).ends_with(".json");
             if is_lone_object
                 && self.file_uses.is_by_default(&source.name)
@@ -140,8 +147,18 @@ impl Sources<'_> {
                 warnings.push(lone_object(&source.name, advice));
             }
         }
+        warnings.extend(draft.record.sources.iter().find_map(durations));
         Ok(warnings)
     }
+}
+
+/// Rules that divide a duration by its stored steps would now be wrong by that factor.
+fn durations(source: &SourceFile) -> Option<Problem> {
+    let columns = &source.read.as_ref()?.durations;
+    let message = format!("the durations in {} are read as seconds", listed(columns.keys()));
+    let warning = Problem::new(Code::BadRows, message).with_severity(Severity::Warning);
+    let help = "check that no rule takes them for nanoseconds or milliseconds";
+    (!columns.is_empty()).then(|| warning.in_file(&source.name).help(help))
 }
 
 fn lone_object(name: &str, advice: Option<String>) -> Problem {

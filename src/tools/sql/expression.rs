@@ -4,7 +4,7 @@ use super::script::{Script, cannot_say, quoted};
 use super::typed::{Sql, Type};
 use crate::engine::diagnostic::Result;
 use crate::engine::expr::{Arithmetic, Comparison, Expr, Function, Node, Property};
-use crate::engine::value::{Value, text_key};
+use crate::engine::value::{Value, instant, text_key};
 
 /// Some forms repeat an operand, so nesting them can double the text at each level.
 const LONGEST: usize = 200_000;
@@ -146,9 +146,9 @@ impl Translator<'_> {
         };
         let (a, b) = (self.value(left)?, self.value(right)?);
         Ok(if a.kind.is_numeric() || b.kind.is_numeric() {
-            format!("({} {symbol} {})", a.to(Type::Number), b.to(Type::Number))
+            format!("({} {symbol} {})", a.to_extent(), b.to_extent())
         } else {
-            format!("(ordering({}, {}) {symbol} 0)", a.to(Type::Text), b.to(Type::Text))
+            format!("(ordering({}, {}) {symbol} 0)", a.to_ordered_text(), b.to_ordered_text())
         })
     }
 
@@ -165,7 +165,7 @@ impl Translator<'_> {
             (false, true) => with_number(&a, &b),
             (true, false) => with_number(&b, &a),
             _ if a.kind == Type::Text && b.kind == Type::Text => {
-                format!("({} = {})", a.key(), b.key())
+                format!("same_text({}, {})", a.text, b.text)
             }
             _ => format!("same({}, {})", a.to(Type::Json), b.to(Type::Json)),
         })
@@ -176,10 +176,12 @@ fn truth(condition: String) -> Sql {
     Type::Truth.of(format!("({condition})"))
 }
 
-/// A literal text that spells no number, which only the same text can equal.
+/// A literal text that spells no number or timestamp, which only the same text can equal.
 fn word(expr: &Expr) -> Option<String> {
     match expr.literal()? {
-        value @ Value::Text(text) if value.to_number().is_err() => Some(quoted(text_key(text))),
+        value @ Value::Text(text) if value.to_number().is_err() && instant(text).is_none() => {
+            Some(quoted(text_key(text)))
+        }
         _ => None,
     }
 }

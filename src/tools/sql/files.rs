@@ -11,7 +11,7 @@ use crate::engine::archive::{Run, SourceFile};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::input::{Format, Reading};
 use crate::engine::methodology::TableRule;
-use crate::engine::table::{Batch, Request, RowFiles, files_of, request_for, spellings};
+use crate::engine::table::{Batch, Fields, ROW, Request, RowFiles, files_of};
 
 /// The column that orders rows as recount reads them. No expression can name it.
 pub const POSITION: &str = "\0position";
@@ -50,24 +50,33 @@ impl RunTables<'_> {
             *field == "_file" || taken.values().flatten().any(|(name, _)| name == *field)
         };
         let (named, stored): (Vec<_>, Vec<_>) = fields.iter().partition(is_named);
-        let stored: Vec<_> = stored.into_iter().filter(|field| *field != "_line").collect();
-        let paths: IndexSet<_> = stored.iter().flat_map(|field| spellings(field)).collect();
-        let request =
-            Request { fields: paths.iter().cloned().collect(), ..request_for(rule, self.limits) };
+        let stored = stored.into_iter().filter(|field| *field != "_line").chain(rule.unpivoted());
+        let stored: IndexSet<&str> = stored.map(String::as_str).collect();
         // Whether any row has a field decides if a joined table supplies it, so they are read.
-        let batches = self.run.read(&taken.keys().cloned().collect::<Vec<_>>(), &request)?;
+        let names: Vec<String> = taken.keys().cloned().collect();
+        let Fields { request, batches, paths, respelt } =
+            Fields::read(self.run, &names, rule, &stored, self.limits)?;
+        let sources = sources(self.run, &batches, &request);
+        let numbers_rows = paths.get(ROW).is_some_and(|at| !sources.iter().any(|it| it.has(at[0])));
         let mut parts = Vec::new();
-        for (number, source) in sources(self.run, &batches, &request).iter().enumerate() {
+        for (number, source) in sources.iter().enumerate() {
             let scan = source.scan(script)?;
             let mut values = IndexMap::new();
-            for field in &stored {
-                let at = spellings(field).into_iter().filter_map(|path| paths.get_index_of(&path));
-                let found = at.filter_map(|at| scan.values[at].clone());
+            for (field, places) in &paths {
+                let found = places.iter().filter_map(|&at| scan.values[at].clone());
                 let coalesce =
                     |a: Sql, b: Sql| a.kind.of(format!("coalesce({}, {})", a.text, b.text));
                 if let Some(value) = found.reduce(coalesce) {
-                    values.insert((*field).clone(), value);
+                    values.insert((*field).to_owned(), value);
                 }
+            }
+            if numbers_rows {
+                let file = source.by_file(|file| Some(file.name.clone())).text;
+                let row = format!(
+                    "(row_number() OVER (PARTITION BY {file} ORDER BY {}))::DOUBLE",
+                    scan.position
+                );
+                values.insert(ROW.to_owned(), Type::Number.of(row));
             }
             for field in &named {
                 let of_file = |file: &SourceFile| {
@@ -86,8 +95,26 @@ impl RunTables<'_> {
             }
             parts.push((values, scan.from));
         }
-        Ok(Relation::union(script, &format!("{table}_read"), &parts))
+        let mut rows = Relation::union(script, &format!("{table}_read"), &parts);
+        if !rule.unpivoted().is_empty() {
+            rows = unpivot(script, &format!("{table}_unpivoted"), &rows, rule.unpivoted())?;
+        }
+        Ok(Relation { respelt, ..rows })
     }
+}
+
+fn unpivot(script: &mut Script, step: &str, rows: &Relation, names: &[String]) -> Result<Relation> {
+    let mut parts = Vec::new();
+    for (number, name) in names.iter().enumerate() {
+        let mut values = rows.columns.clone();
+        values.insert("_key".to_owned(), Type::Text.of(quoted(name)));
+        values.insert("_value".to_owned(), rows.column(name)?.clone());
+        if let Some(position) = values.get_mut(POSITION) {
+            position.text = format!("list_append({}, {number})", position.text);
+        }
+        parts.push((values, format!("FROM {}", rows.step)));
+    }
+    Ok(Relation::union(script, step, &parts))
 }
 
 /// The files of these batches, with neighbours that are read alike put together.
@@ -125,7 +152,7 @@ impl FileGroup<'_> {
         match self.reading.format {
             Format::Csv => csv::scan(self, script),
             _ if !self.reading.encoding.is_utf8() => Err(self.unreadable_encoding()),
-            Format::Jsonl | Format::Json | Format::Parquet => Ok(json::scan(self, script)),
+            Format::Jsonl | Format::Json | Format::Parquet => json::scan(self, script),
         }
     }
 

@@ -1,11 +1,14 @@
 //! JSON and Parquet rows, kept as JSON so that DuckDB guesses no type.
 
 use super::files::{FileGroup, ScanSql};
-use super::script::{Script, quoted};
+use super::script::{Script, all_of, cannot_say, quoted};
 use super::typed::Type;
+use crate::engine::diagnostic::Result;
 use crate::engine::input::Format;
+use crate::engine::table::Explode;
 use crate::engine::value::{FieldPath, Step};
 
+const ELEMENT: &str = "element";
 const DOCUMENT: &str = "document.json";
 /// DuckDB's own limit on one document, in bytes.
 const DEFAULT_OBJECT_SIZE: u64 = 1 << 24;
@@ -35,7 +38,14 @@ impl JsonEntry {
     }
 }
 
-pub fn scan(source: &FileGroup, script: &mut Script) -> ScanSql {
+pub fn scan(source: &FileGroup, script: &mut Script) -> Result<ScanSql> {
+    let exploded = &source.request.explode;
+    if exploded.iter().any(|field| field.deeper != exploded[0].deeper) {
+        return Err(cannot_say("its parallel lists are not equally deep"));
+    }
+    if let Some(nested) = source.reading.durations.keys().find(|path| path.contains('.')) {
+        return Err(cannot_say(format!("the durations in `{nested}` are nested")));
+    }
     let mut from = format!("FROM {} AS document", documents(source, script));
     let mut position = String::from("document.ordinality");
     let mut row =
@@ -54,18 +64,63 @@ pub fn scan(source: &FileGroup, script: &mut Script) -> ScanSql {
     if row.json != DOCUMENT {
         position += ", entry.rowid";
     }
-    let element = source.request.explode.as_ref().map(|path| {
-        let holder = in_row(&row, &path.0);
-        from += &format!(",\n  json_each(present({holder})) AS element");
-        position += ", element.rowid";
-        (path, JsonEntry::of("element", &holder))
-    });
+    let exploded = explode(&source.request.explode, &row, &mut from, &mut position);
     let value = |(number, path): (usize, &FieldPath)| {
-        let json = field(path, &row, element.as_ref());
-        source.has(number).then(|| Type::Json.of(format!("present({json})")))
+        let json = field(path, &row, &exploded);
+        let name = path.to_string();
+        let value = match (source.reading.partition.get(&name), source.reading.durations.get(&name))
+        {
+            (Some(None), _) => Type::Null.of("NULL"),
+            (Some(Some(text)), _) => Type::Text.of(quoted(text)),
+            (_, Some(steps)) => Type::Number.of(format!("(present({json})::DOUBLE / {steps})")),
+            _ => Type::Json.of(format!("present({json})")),
+        };
+        source.has(number).then_some(value)
     };
     let values = source.request.fields.iter().enumerate().map(value).collect();
-    ScanSql { values, position, from }
+    Ok(ScanSql { values, position, from })
+}
+
+/// Adds a join for each level of each exploded field, and gives each field's element.
+fn explode<'a>(
+    fields: &'a [Explode],
+    row: &JsonEntry,
+    from: &mut String,
+    position: &mut String,
+) -> Vec<(&'a FieldPath, JsonEntry)> {
+    let (mut exploded, mut places) = (Vec::new(), Vec::new());
+    for (number, field) in fields.iter().enumerate() {
+        let mut holder = in_row(row, &field.path.0);
+        let mut levels = Vec::new();
+        for level in 0..=field.deeper {
+            let alias = if number + level == 0 {
+                ELEMENT.to_owned()
+            } else {
+                format!("{ELEMENT}_{number}_{level}")
+            };
+            *from += &format!(",\n  json_each(present({holder})) AS {alias}");
+            let entry = JsonEntry::of(&alias, &holder);
+            holder.clone_from(&entry.json);
+            levels.push(format!("{alias}.rowid"));
+            exploded.extend((level == field.deeper).then_some((&field.path, entry)));
+        }
+        places.push(levels.join(", "));
+    }
+    if let [first, others @ ..] = &places[..] {
+        if fields[0].deeper > 0 {
+            // `_index` runs on through all the inner lists of a row.
+            let before =
+                format!("row_number() OVER (PARTITION BY {position} ORDER BY {first}) - 1");
+            exploded[0].1.index = format!("to_json({before})");
+        }
+        *position += &format!(", {first}");
+        let pairings: Vec<String> =
+            others.iter().map(|other| format!("[{other}] = [{first}]")).collect();
+        if !pairings.is_empty() {
+            *from += &format!("\nWHERE {}", all_of(&pairings));
+        }
+    }
+    exploded
 }
 
 /// A table of `json`, `filename` and `ordinality`.
@@ -90,16 +145,20 @@ fn documents(source: &FileGroup, script: &mut Script) -> String {
     format!("read_json_objects({arguments}, format = '{layout}'{size}) WITH ORDINALITY")
 }
 
-fn field(path: &FieldPath, row: &JsonEntry, element: Option<&(&FieldPath, JsonEntry)>) -> String {
+fn field(path: &FieldPath, row: &JsonEntry, exploded: &[(&FieldPath, JsonEntry)]) -> String {
     let own = in_row(row, &path.0);
-    let Some((exploded, element)) = element else {
+    let Some((first, element)) = exploded.first() else {
         return built_in(path, own, &row.key, &row.index);
     };
     let alias = FieldPath::single("_value").0;
-    let by_alias =
-        if exploded.0.starts_with(&alias) { None } else { path.0.strip_prefix(&alias[..]) };
-    if let Some(steps) = path.0.strip_prefix(&exploded.0[..]).or(by_alias) {
+    let by_alias = if first.0.starts_with(&alias) { None } else { path.0.strip_prefix(&alias[..]) };
+    let mut by_name =
+        exploded.iter().filter_map(|(name, it)| Some((it, path.0.strip_prefix(&name.0[..])?)));
+    if let Some((element, steps)) = by_name.next().or(by_alias.map(|steps| (element, steps))) {
         return descend(&element.json, steps);
+    }
+    if *path == FieldPath::single("_outer") {
+        return format!("coalesce({own}, to_json({ELEMENT}.rowid))");
     }
     let (key, index) =
         (format!("{}, {}", row.key, element.key), format!("{}, {}", element.key, element.index));

@@ -1,6 +1,6 @@
 //! A step of the query, with the SQL for each of recount's columns in it.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::expression::Translator;
 use super::script::{Names, Script, cannot_say, select};
@@ -13,12 +13,19 @@ pub struct Relation {
     pub step: String,
     pub columns: IndexMap<String, Sql>,
     pub names: Names,
+    /// The columns that the files have in another letter case.
+    pub respelt: IndexSet<String>,
 }
 
 impl Relation {
     pub fn column(&self, name: &str) -> Result<&Sql> {
         let column = self.columns.get(name);
         column.ok_or_else(|| cannot_say(format!("DuckDB cannot supply the column `{name}`")))
+    }
+
+    /// Whether it has the column under this very name.
+    pub fn has_exactly(&self, name: &str) -> bool {
+        self.columns.contains_key(name) && !self.respelt.contains(name)
     }
 
     /// Makes the value a column, and gives the item of a `SELECT` that must define it.

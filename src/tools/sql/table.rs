@@ -40,7 +40,7 @@ impl RunTables<'_> {
             self.join(script, &mut rows, name, join, &fields)?;
         }
         for field in &fields {
-            if rule.is_optional(field) && !rows.columns.contains_key(field) {
+            if rule.is_optional(field) && !rows.has_exactly(field) {
                 rows.columns.insert(field.clone(), Type::Null.of("NULL"));
             }
         }
@@ -83,7 +83,7 @@ impl RunTables<'_> {
         fields: &IndexSet<String>,
     ) -> Result<()> {
         let prefix = format!("{}.", join.table.value);
-        let lacking = fields.iter().filter(|field| !rows.columns.contains_key(*field));
+        let lacking = fields.iter().filter(|field| !rows.has_exactly(field));
         let lacking: Vec<(&str, &str)> = lacking
             .map(|field| (field.as_str(), field.strip_prefix(&prefix).unwrap_or(field)))
             .collect();
@@ -103,7 +103,12 @@ impl RunTables<'_> {
         other.extend(script, &join.table, constants);
         let mut items = vec!["ours.*".to_owned()];
         for (ours, theirs) in lacking {
-            if let Some(value) = other.columns.get(theirs) {
+            let is_exact = other.has_exactly(theirs);
+            if let Some(value) = other.columns.get(theirs)
+                && (is_exact || !rows.columns.contains_key(ours))
+            {
+                rows.respelt.swap_remove(ours);
+                rows.respelt.extend((!is_exact).then(|| ours.to_owned()));
                 items.push(rows.define(ours, within("theirs", value)));
             }
         }

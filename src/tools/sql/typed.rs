@@ -45,14 +45,14 @@ impl Sql {
     pub fn unless_absent(self) -> Sql {
         match self.kind {
             Type::Text => self.kind.of(format!("unless_nan({}, '')", self.text)),
-            Type::Json => self.kind.of(format!("unless_nan({}, '\"')::JSON", self.text)),
+            Type::Json => self.kind.of(format!("unless_nan({}, '\"?')::JSON", self.text)),
             _ => self,
         }
     }
 
     pub fn literal(value: &Value) -> Result<Sql> {
         Ok(match value {
-            Value::Null => Type::Null.of("NULL"),
+            Value::Null | Value::Infinite { .. } => Type::Null.of("NULL"),
             Value::Bool(truth) => Type::Truth.of(truth.to_string()),
             Value::Number(number) => Type::Number.of(double(*number)),
             Value::Text(text) | Value::Nested(text) => Type::Text.of(quoted(text)),
@@ -80,6 +80,22 @@ impl Sql {
             (Type::Number, Type::Text) => format!("number_text({text})"),
             (_, Type::Text) => format!("as_text({text})"),
             (_, Type::Json) => format!("to_json({text})"),
+        }
+    }
+
+    /// The value as text for `<` and `>`, in which an infinity is not missing.
+    pub fn to_ordered_text(&self) -> String {
+        match self.kind {
+            Type::Json => format!("({} ->> '$')", self.text),
+            _ => self.to(Type::Text),
+        }
+    }
+
+    /// The value as a number for `<` and `>`, which may be infinite.
+    pub fn to_extent(&self) -> String {
+        match self.kind {
+            Type::Text | Type::Json => format!("as_extent({})", self.to_ordered_text()),
+            _ => self.to(Type::Number),
         }
     }
 

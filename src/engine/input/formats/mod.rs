@@ -3,6 +3,7 @@
 mod csv;
 mod json;
 mod parquet;
+mod partition;
 
 use std::io::{Read, Write};
 
@@ -16,7 +17,8 @@ use crate::engine::diagnostic::Result;
 use crate::engine::table::{Batch, Limits, Request};
 use crate::engine::value::FieldPath;
 pub(super) use csv::detect as detect_csv;
-pub use json::strict_json;
+pub use csv::{quoted as csv_cell, with_decimal_point};
+pub use json::{BenchTool, columns_as_lines, strict_json, strict_json_with_infinities};
 pub use parquet::is_panic_expected;
 
 /// A file that is met in a folder holds rows if its name ends in one of these.
@@ -54,15 +56,26 @@ pub enum InputFormat {
     Csv,
     Tsv,
     Parquet,
+    /// JSON that holds a table column by column, as pandas writes it.
+    Columns,
+    /// The JSON of hyperfine, Google Benchmark, pytest-benchmark or JMH.
+    Bench,
+    /// A report of tests in JUnit's XML.
+    Junit,
+    /// An Excel workbook.
+    Xlsx,
 }
 
-impl From<InputFormat> for Format {
-    fn from(stated: InputFormat) -> Format {
-        match stated {
+impl InputFormat {
+    /// The format in which its rows are read. The last four are first written out in that format.
+    pub fn format(self) -> Format {
+        match self {
             InputFormat::Jsonl => Format::Jsonl,
             InputFormat::Json => Format::Json,
             InputFormat::Csv | InputFormat::Tsv => Format::Csv,
             InputFormat::Parquet => Format::Parquet,
+            InputFormat::Columns | InputFormat::Bench | InputFormat::Junit => Format::Jsonl,
+            InputFormat::Xlsx => Format::Csv,
         }
     }
 }
@@ -98,14 +111,20 @@ pub fn read_stream(
     request: &Request,
 ) -> Result<Batch> {
     let mut text = reading.encoding.decode(bytes).map_err(|error| read_failure(name, &error))?;
-    match reading.format {
+    let mut batch = match reading.format {
         Format::Jsonl => json::read_lines(name, &mut text, request),
         Format::Json => json::read_documents(name, Window::new(name, text), request),
         Format::Csv => csv::read(name, Window::new(name, text), reading, request),
         Format::Parquet => {
-            parquet::read(name, read_whole(name, &mut text, &request.limits)?, request)
+            parquet::read(name, read_whole(name, &mut text, &request.limits)?, reading, request)
         }
-    }
+    }?;
+    partition::add_columns(&mut batch, reading, request);
+    Ok(batch)
+}
+
+pub(super) fn detect_parquet(file: &Unsealed, limits: &Limits) -> Result<Reading> {
+    parquet::detect(file.name, read_whole(file.name, &mut file.decompressed()?, limits)?, limits)
 }
 
 /// Reads a large file as [`read_stream`] does, on several threads if its format allows.
@@ -115,7 +134,7 @@ pub fn read_in_parallel(
     reading: &Reading,
     request: &Request,
 ) -> Result<Vec<Batch>> {
-    if reading.format != Format::Jsonl {
+    if reading.format != Format::Jsonl || !reading.partition.is_empty() {
         return Ok(vec![read_stream(name, &mut bytes, reading, request)?]);
     }
     let text = reading.encoding.decode(bytes).map_err(|error| read_failure(name, &error))?;
@@ -132,7 +151,7 @@ pub fn as_json_lines(
     match reading.format {
         Format::Jsonl | Format::Json | Format::Csv => Ok(None),
         Format::Parquet => {
-            parquet::json_lines(name, read_whole(name, bytes, limits)?, limits).map(Some)
+            parquet::json_lines(name, read_whole(name, bytes, limits)?, reading, limits).map(Some)
         }
     }
 }
@@ -152,7 +171,7 @@ pub fn rewrite(
             let lines = as_json_lines(file.name, &mut file.decompressed()?, reading, limits)?;
             let lines = lines.unwrap_or_default();
             json::rewrite(Window::new(file.name, &lines[..]), at, chooser, limits, output)?;
-            Ok(Reading::json_lines())
+            Ok(Reading { partition: partition::chosen(reading, chooser), ..Reading::json_lines() })
         }
         Format::Jsonl | Format::Json => {
             // Rewriting takes any JSON, so what could not be read as rows is refused first.

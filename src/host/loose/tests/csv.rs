@@ -1,5 +1,5 @@
 use super::{Sample, paths};
-use crate::engine::input::FieldChoice;
+use crate::engine::input::{Delimiter, FieldChoice};
 
 fn csv(text: impl AsRef<[u8]>) -> Sample {
     Sample::new("a.csv", text)
@@ -103,7 +103,7 @@ fn what_is_not_a_table_is_refused_with_its_line() {
         ("a,b\n1,\"x\n2,y\n", 2, "does not close"),
         ("a,b\n1,\"x\n2,\"y\"\n", 2, "does not close"),
         ("5,6\n7,8\n", 1, "not the names"),
-        ("Run,,Cost,\na,b,c,d\n1,2,3,4\n", 1, "--header-line"),
+        ("Run,,Cost\n1,2,3\n", 1, "--header-line"),
     ];
     for (text, line, words) in cases {
         csv(text).is_refused("a", line, words);
@@ -122,7 +122,7 @@ fn what_is_not_a_table_is_refused_with_its_line() {
 fn options_overrule_detection() {
     let mut sample = csv(b"\"odd, title\nRun,,\na:b\n\x93\xfa:1\n");
     sample.options.hints.header_line = Some(3);
-    sample.options.hints.delimiter = Some(':');
+    sample.options.hints.delimiter = Some(Delimiter::Char(':'));
     sample.options.hints.encoding = "shift_jis".parse().ok();
     assert_eq!(sample.rows("a b"), "4:日|1");
 }
@@ -132,7 +132,7 @@ fn a_summary_row_is_pointed_out_but_never_dropped() {
     for (footer, rows) in [("Total,3", "2:1 3:2 4:3"), ("Mean,1.5", "2:1 3:2 4:1.5")] {
         let sample = csv(format!("id,x\na,1\nb,2\n{footer}\n"));
         assert_eq!(sample.rows("x"), rows);
-        assert_eq!(sample.inputs().unwrap().warnings[0].line, Some(4));
+        assert_eq!(sample.batches("x").unwrap()[0].footers[0].1.line, 4);
     }
 }
 

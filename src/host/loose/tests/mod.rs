@@ -6,7 +6,7 @@ mod json;
 use super::{Inputs, Purpose, ReadOptions};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::input::FieldChoice;
-use crate::engine::table::{Batch, Request, RowFiles};
+use crate::engine::table::{Batch, Explode, Request, RowFiles};
 use crate::engine::value::FieldPath;
 use crate::host::Caller;
 
@@ -29,7 +29,7 @@ impl Sample {
     }
 
     pub fn explode(mut self, path: &str) -> Sample {
-        self.request.explode = Some(FieldPath::parse(path));
+        self.request.explode = path.split(',').map(Explode::parse).collect();
         self
     }
 

@@ -2,66 +2,111 @@
 
 use std::cmp::Reverse;
 
-use super::marks::is_number;
-use super::records::Records;
-use crate::engine::diagnostic::{Code, Problem, Result};
-use crate::engine::input::window::Window;
-use crate::engine::input::{Hints, InputFormat, extension};
-use crate::engine::table::Limits;
+use super::header::{self, Header};
+use super::headless::{doubt_header, doubt_row};
+use super::sample::{SampledRecord, sample};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity};
+use crate::engine::input::{Delimiter, Hints, InputFormat, Reading, extension};
 
 /// Of two that fit equally the earlier wins: a comma is the likeliest to be part of a cell.
 const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
-const SAMPLED_RECORDS: usize = 200;
 const LONGEST_PREAMBLE: usize = 30;
-
-pub struct Layout {
-    pub delimiter: char,
-    pub header_line: u32,
-}
-
-/// A record that is not blank.
-struct SampledRecord {
-    line: u32,
-    cells: Vec<String>,
-    filled: usize,
-    follows_blank: bool,
-}
 
 /// The start of the file as one delimiter splits it.
 struct Candidate {
-    delimiter: char,
+    delimiter: Delimiter,
     records: Vec<SampledRecord>,
+    /// In a file without a header, this is the first row.
     header: usize,
 }
 
-pub fn find(name: &str, start: &str, hints: &Hints) -> Result<Layout> {
+/// Fills in where the cells and the names of the columns are, and gives the warnings about that.
+pub fn find(name: &str, start: &str, hints: &Hints, reading: &mut Reading) -> Result<Vec<Problem>> {
     let declared = declared_delimiter(start);
     let first_line = hints.header_line.unwrap_or(1 + u32::from(declared.is_some()));
+    let chosen = choose(name, start, hints, declared, first_line);
+    match chosen.delimiter {
+        Delimiter::Char(delimiter) => reading.delimiter = Some(delimiter),
+        Delimiter::Whitespace => reading.whitespace = true,
+    }
+    let mut doubts = Vec::new();
+    if !hints.columns.is_empty() {
+        doubts.extend(chosen.take_names(hints, first_line, reading));
+    } else if chosen.records.is_empty() {
+        reading.header_line = Some(first_line);
+    } else {
+        doubts.extend(chosen.find_names(name, hints, reading));
+    }
+    if hints.delimiter.is_none() && chosen.width() == 1 && reading.columns.len() < 2 {
+        doubts.extend(doubt_spaces(start, first_line));
+    }
+    let line = chosen.records.get(chosen.header).map_or(first_line, |record| record.line);
+    let placed = doubts.into_iter().map(|doubt| doubt.in_file(name).on_line(line as usize));
+    placed.map(|doubt| if doubt.is_error() { Err(doubt) } else { Ok(doubt) }).collect()
+}
+
+fn choose(
+    name: &str,
+    start: &str,
+    hints: &Hints,
+    declared: Option<char>,
+    first_line: u32,
+) -> Candidate {
     let candidate = |delimiter| {
         let records = sample(start, delimiter, first_line);
-        let header = hints.header_line.map_or_else(|| header_among(&records), |_| 0);
+        let header = if hints.header_line.is_some() {
+            0
+        } else if hints.columns.is_empty() {
+            header_among(&records)
+        } else {
+            let is_comment = |record: &&SampledRecord| {
+                record.cells[0].starts_with("# ")
+                    || (record.cells[0] == "#" && delimiter == Delimiter::Whitespace)
+            };
+            records.iter().take_while(is_comment).count()
+        };
         Candidate { delimiter, records, header }
     };
     let tabs = (hints.input == Some(InputFormat::Tsv)).then_some('\t');
-    let chosen = match hints.delimiter.or(tabs).or(declared) {
-        Some(delimiter) => candidate(delimiter),
-        None => {
-            let fitting = DELIMITERS.map(candidate).into_iter().filter(Candidate::is_table);
-            let usual = if extension(name) == "tsv" { '\t' } else { ',' };
-            (fitting.min_by_key(|candidate| Reverse(candidate.merit())))
-                .unwrap_or_else(|| Candidate { header: 0, ..candidate(usual) }.below_title())
-        }
-    };
-    let header = chosen.records.get(chosen.header);
-    if let (Some(header), None) = (header, hints.header_line)
-        && let Some(problem) = chosen.doubt(header)
-    {
-        return Err(problem.in_file(name).on_line(header.line as usize));
+    if let Some(delimiter) = hints.delimiter.or(tabs.or(declared).map(Delimiter::Char)) {
+        return candidate(delimiter);
     }
-    Ok(Layout {
-        delimiter: chosen.delimiter,
-        header_line: hints.header_line.or(header.map(|header| header.line)).unwrap_or(first_line),
-    })
+    let usual = Delimiter::Char(if extension(name) == "tsv" { '\t' } else { ',' });
+    if hints.columns.len() == 1 {
+        return candidate(usual);
+    }
+    if is_quoted_and_spaced(start) {
+        return Candidate { header: 0, ..candidate(Delimiter::Whitespace) };
+    }
+    let fitting = DELIMITERS.map(Delimiter::Char).map(candidate).into_iter();
+    match fitting.filter(Candidate::is_table).min_by_key(|it| Reverse(it.merit())) {
+        Some(best) => best,
+        None if hints.columns.is_empty() => {
+            Candidate { header: 0, ..candidate(usual) }.below_title()
+        }
+        None => candidate(usual),
+    }
+}
+
+/// Whether the first line is like `"a" "b"`, as R's `write.table` starts.
+fn is_quoted_and_spaced(start: &str) -> bool {
+    let line = start.lines().next().unwrap_or_default();
+    let inside = line.strip_prefix('"').and_then(|line| line.strip_suffix('"')).unwrap_or_default();
+    inside.contains("\" \"") && inside.split("\" \"").all(|name| !name.contains('"'))
+}
+
+/// Warns of a file that is read as one column, although spaces part it into several.
+fn doubt_spaces(start: &str, first_line: u32) -> Option<Problem> {
+    let records = sample(start, Delimiter::Whitespace, first_line);
+    let width = records.get(1)?.cells.len();
+    let is_row = |record: &SampledRecord| record.cells.len() == width && record.has_number();
+    if width == 1 || records[0].cells.len().abs_diff(width) > 1 || !records[1..].iter().all(is_row)
+    {
+        return None;
+    }
+    let message = format!("the file is read as one column, but spaces part each line into {width}");
+    let problem = Problem::new(Code::BadRows, message).with_severity(Severity::Warning);
+    Some(problem.help("pass `--delimiter whitespace`, or `--delimiter ,` if it is one column"))
 }
 
 /// Reads the line, such as `sep=;`, with which Excel names the delimiter.
@@ -71,22 +116,6 @@ fn declared_delimiter(start: &str) -> Option<char> {
         [byte] => Some(char::from(*byte)),
         _ => None,
     }
-}
-
-fn sample(start: &str, delimiter: char, first_line: u32) -> Vec<SampledRecord> {
-    let limits = Limits::default();
-    let mut records = Records::new(Window::over("", start, 1), delimiter as u8, &limits);
-    let (mut sample, mut follows_blank) = (Vec::new(), false);
-    let is_ready = records.skip_to_line(first_line).is_ok();
-    while is_ready && sample.len() < SAMPLED_RECORDS && records.advance().unwrap_or(false) {
-        let cells: Vec<String> = records.cells().map(|cell| cell.trim().to_owned()).collect();
-        let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        if filled > 0 {
-            sample.push(SampledRecord { line: records.line(), cells, filled, follows_blank });
-        }
-        follows_blank = filled == 0;
-    }
-    sample
 }
 
 /// The header is the first record, unless titles, comments or a block of notes stand above a wider one.
@@ -112,23 +141,9 @@ fn header_among(records: &[SampledRecord]) -> usize {
 }
 
 impl SampledRecord {
-    fn has_number(&self) -> bool {
-        self.cells.iter().any(|cell| is_number(cell))
-    }
-
-    fn is_all_numbers(&self) -> bool {
-        self.cells.iter().all(|cell| cell.is_empty() || is_number(cell))
-    }
-
     /// Whether this is a header such as `,score`, which pandas and R write above an index and one column.
     fn is_indexed_column(&self, next: &SampledRecord) -> bool {
         matches!(&self.cells[..], [first, _] if first.is_empty()) && next.cells.len() == 2
-    }
-
-    /// Whether the cells are 0, 1, 2 and so on, which pandas writes for columns without names.
-    fn is_counting(&self) -> bool {
-        let filled = self.cells.iter().filter(|cell| !cell.is_empty());
-        self.cells.len() > 1 && filled.enumerate().all(|(index, cell)| *cell == index.to_string())
     }
 }
 
@@ -172,27 +187,77 @@ impl Candidate {
         self
     }
 
-    /// A reason not to take this record for the header without being told to.
-    fn doubt(&self, header: &SampledRecord) -> Option<Problem> {
-        let has_values = |column: usize| {
-            let mut cells = self.rows().iter().filter_map(|row| row.cells.get(column));
-            cells.any(|cell| !cell.is_empty())
-        };
-        let names = header.cells.iter().enumerate();
-        let mut after_index = names.skip_while(|(_, name)| name.is_empty());
-        let message =
-            match after_index.find(|(column, name)| name.is_empty() && has_values(*column)) {
-                Some((column, _)) => {
-                    format!("column {} has values, but no name in the header", column + 1)
-                }
-                None if header.is_all_numbers() && !header.is_counting() => {
-                    "the first row holds numbers, not the names of columns".to_owned()
-                }
-                None => return None,
-            };
-        Some(Problem::new(Code::BadRows, message).help(format!(
-            "name the columns, or give the header's line: `--header-line {}` takes this one as it is",
-            header.line
-        )))
+    /// Takes the names that the user gave, in place of a header or for want of one.
+    fn take_names(&self, hints: &Hints, first_line: u32, reading: &mut Reading) -> Option<Problem> {
+        reading.columns.clone_from(&hints.columns);
+        reading.header_line = hints.header_line;
+        let first = self.records.get(self.header);
+        if hints.header_line.is_some() {
+            reading.first_line = Some(first.map_or(first_line + 1, SampledRecord::next_line));
+            return None;
+        }
+        let comments = self.records[..self.header].last();
+        reading.first_line = Some(comments.map_or(first_line, SampledRecord::next_line));
+        doubt_row(first?, self.rows(), &hints.columns)
     }
+
+    /// Takes the names from the file, and gives any reason to doubt them. There are records.
+    fn find_names(&self, file: &str, hints: &Hints, reading: &mut Reading) -> Option<Problem> {
+        // The top of several levels can look like a title.
+        let mut tops = self.header.saturating_sub(1)..=self.header;
+        let levels = tops.find_map(|top| Some((top, header::of_levels(&self.records[top..])?)));
+        let own = || Header { names: self.records[self.header].cells.clone(), length: 1 };
+        let (top, Header { mut names, length }) = levels.unwrap_or_else(|| (self.header, own()));
+        let (first, rows) = (&self.records[top], &self.records[top + length..]);
+        reading.header_line = Some(hints.header_line.unwrap_or(first.line));
+
+        let are_quoted = first.starts_with_quote && rows.iter().all(|row| row.starts_with_quote);
+        // Without quotes, a cell too many after a comma is more likely a decimal comma.
+        let has_row_names = header::has_row_names(first, rows)
+            && (are_quoted || self.delimiter != Delimiter::Char(','));
+        if has_row_names {
+            names.insert(0, String::new());
+        }
+        // NumPy and gnuplot write the header as a comment.
+        let is_comment = names[0] == "#"
+            && self.delimiter == Delimiter::Whitespace
+            && rows.first().is_some_and(|row| row.cells.len() + 1 == names.len());
+        if is_comment {
+            names.remove(0);
+        }
+        if header::name_index(&mut names, rows) || has_row_names || is_comment || length > 1 {
+            reading.columns = names;
+            reading.first_line = Some(self.records[top + length - 1].next_line());
+        }
+        if hints.header_line.is_some() || is_comment || length > 1 {
+            return None;
+        }
+        if has_row_names {
+            return (!are_quoted).then(|| unsure_row_names(first.line));
+        }
+        let plain_text = !matches!(extension(file).as_str(), "csv" | "tsv");
+        unnamed_column(first, rows).or_else(|| doubt_header(first, rows, plain_text))
+    }
+}
+
+fn unsure_row_names(line: u32) -> Problem {
+    let message = "the rows have a cell more than the header, so their first is taken for a label";
+    Problem::new(Code::BadRows, message).with_severity(Severity::Warning).help(format!(
+        "if so, as in a table from R, confirm it with `--header-line {line}`; \
+         if not, add `--columns` with a name for every cell"
+    ))
+}
+
+fn unnamed_column(header: &SampledRecord, rows: &[SampledRecord]) -> Option<Problem> {
+    let has_values = |column: usize| {
+        rows.iter().filter_map(|row| row.cells.get(column)).any(|cell| !cell.is_empty())
+    };
+    let mut after_index = header.cells.iter().enumerate().skip_while(|(_, name)| name.is_empty());
+    let (column, _) = after_index.find(|(column, name)| name.is_empty() && has_values(*column))?;
+    let message = format!("column {} has values, but no name in the header", column + 1);
+    Some(Problem::new(Code::BadRows, message).help(format!(
+        "if this line is the header, `--header-line {}` leaves that column unread; if the file \
+         has no header, name its columns with `--columns`",
+        header.line
+    )))
 }

@@ -1,6 +1,7 @@
 //! Numbers written with a decimal comma, thousands separators or a typographic minus.
 
 use super::records::trimmed;
+use crate::engine::value::Quantity;
 
 /// These separate thousands whichever the decimal mark is.
 const NEUTRAL_SEPARATORS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
@@ -54,6 +55,28 @@ impl<'a> CellNumber<'a> {
 /// Whether the cell is a number under either decimal mark.
 pub fn is_number(cell: &str) -> bool {
     ['.', ','].into_iter().any(|decimal| CellNumber::parse(cell, decimal).is_some())
+}
+
+/// The cell as a program would write it, if it is a number with a decimal comma.
+pub fn with_decimal_point(cell: &str) -> Option<String> {
+    CellNumber::parse(cell, ',').map(|number| number.plain())
+}
+
+/// Rewrites a number with its unit, such as `1.250,5 ns`, to have a decimal point and no separators
+/// of thousands. It gives `None` for any other cell, and for one that is written so already.
+pub fn plain_quantity(cell: &str, decimal: char) -> Option<String> {
+    let thousands = if decimal == ',' { '.' } else { ',' };
+    if !cell.contains([thousands, ',']) {
+        return None;
+    }
+    let swapped = |c: char| match c {
+        '.' | ',' if c == decimal => '.',
+        '.' | ',' => ',',
+        other => other,
+    };
+    let usual: String = cell.chars().map(swapped).collect();
+    let unit = Quantity::parse(&usual)?.unit;
+    (!unit.is_empty() && !unit.contains(['.', ','])).then(|| usual.replace(',', ""))
 }
 
 fn is_digits(text: &str) -> bool {

@@ -1,16 +1,16 @@
-//! One pass over a whole file, to settle how its numbers are written and whether it ends in totals.
+//! One pass over a whole file, to settle how its numbers are written and which rows are empty.
 
 use std::collections::BTreeSet;
 
-use super::footer::FooterSearch;
+use super::empty::EmptyRecords;
 use super::layout;
-use super::marks::CellNumber;
+use super::marks::{CellNumber, plain_quantity};
 use super::records::trimmed;
 use super::table::CsvTable;
 use crate::engine::diagnostic::{Code, Problem, Result, Severity};
 use crate::engine::input::encoding::Encoding;
 use crate::engine::input::{Format, Hints, Reading, Unsealed};
-use crate::engine::table::{Footer, Limits};
+use crate::engine::table::Limits;
 use crate::engine::value::Value;
 
 /// The reading, and warnings about it. `start` is the first part of the file's text.
@@ -21,37 +21,41 @@ pub fn detect(
     hints: &Hints,
     limits: &Limits,
 ) -> Result<(Reading, Vec<Problem>)> {
-    let layout = layout::find(file.name, start, hints)?;
-    let mut reading = Reading {
-        delimiter: Some(layout.delimiter),
-        header_line: Some(layout.header_line),
-        ..Reading::new(Format::Csv, encoding)
-    };
-    let Profiles { columns, units_line, footer } =
-        profile(CsvTable::open(file.text(&reading)?, &reading, limits)?)?;
+    let mut reading = Reading::new(Format::Csv, encoding);
+    let mut warnings = layout::find(file.name, start, hints, &mut reading)?;
+    let with_every_row = Reading { empty_rows: true, ..reading.clone() };
+    let table = CsvTable::open(file.text(&reading)?, &with_every_row, limits)?;
+    let Profiles { columns, units_line, empty } = profile(table, hints.decimal)?;
     settle_marks(&columns, hints.decimal, &mut reading);
-    let warnings = units_line.map(units_warning).into_iter().chain(footer.map(footer_warning));
-    let placed = warnings.map(|warning| warning.in_file(file.name));
-    Ok((reading, placed.collect()))
+    warnings.extend(empty.settle(hints, &mut reading));
+    let marked =
+        columns.iter().filter(|column| column.has_marked_quantity && !column.name.is_empty());
+    reading.quantity_columns = marked.map(|column| column.name.clone()).collect();
+    if hints.columns.is_empty() {
+        warnings.extend(units_line.map(units_warning));
+    }
+    Ok((reading, warnings.into_iter().map(|warning| warning.in_file(file.name)).collect()))
 }
 
 struct Profiles {
     columns: Vec<Profile>,
     /// A first row that has no number, and a word in a column that otherwise holds only numbers.
     units_line: Option<u32>,
-    footer: Option<Footer>,
+    empty: EmptyRecords,
 }
 
-fn profile(mut table: CsvTable) -> Result<Profiles> {
+fn profile(mut table: CsvTable, decimal: Option<char>) -> Result<Profiles> {
     let profile_of = |name: &String| Profile { name: name.clone(), ..Profile::default() };
     let mut columns: Vec<Profile> = table.names.iter().map(profile_of).collect();
-    let (mut first_row, mut footer) = (None, FooterSearch::default());
+    let (mut first_row, mut empty) = (None, EmptyRecords::default());
     while let Some(row) = table.next_row()? {
+        if empty.see(&table) {
+            continue;
+        }
         for (column, cell) in columns.iter_mut().zip(table.record.cells()) {
-            column.add(&cell);
+            column.add(&cell, decimal);
         }
         first_row.get_or_insert_with(|| (row.line, columns.clone()));
-        footer.see_row(&table);
     }
     let holds_units = |first: &[Profile]| {
         let is_lone_word = |(first, all): (&Profile, &Profile)| {
@@ -61,14 +65,9 @@ fn profile(mut table: CsvTable) -> Result<Profiles> {
     };
     Ok(Profiles {
         units_line: first_row.and_then(|(line, first)| holds_units(&first).then_some(line)),
-        footer: footer.finish(),
+        empty,
         columns,
     })
-}
-
-fn footer_warning(footer: Footer) -> Problem {
-    let help = "if it is one, leave it out with `--where`, or with `exclude` in the methodology";
-    footer.warning("a row").help(help)
 }
 
 fn units_warning(line: u32) -> Problem {
@@ -78,7 +77,10 @@ fn units_warning(line: u32) -> Problem {
     )
     .with_severity(Severity::Warning)
     .on_line(line as usize)
-    .help("if it gives units or continues the header, remove it or filter it out")
+    .help(format!(
+        "if it gives units or continues the header, pass `--header-line {line}`, \
+         and the names of all the columns with `--columns`"
+    ))
 }
 
 /// What the cells of one column look like.
@@ -91,6 +93,8 @@ struct Profile {
     needs_point: bool,
     needs_comma: bool,
     has_comma: bool,
+    /// Whether a cell such as `1,250 ns` needs rewriting under the decimal mark that the user stated.
+    has_marked_quantity: bool,
     under_point: Interpretation,
     under_comma: Interpretation,
 }
@@ -116,7 +120,7 @@ impl Interpretation {
 }
 
 impl Profile {
-    fn add(&mut self, cell: &str) {
+    fn add(&mut self, cell: &str, stated: Option<char>) {
         let cell = trimmed(cell);
         if cell.parse::<i64>().is_ok() {
             self.numbers += 1;
@@ -131,6 +135,8 @@ impl Profile {
             self.has_comma |= cell.contains(',');
         } else if Value::text(cell).to_number() != Ok(None) {
             self.words += 1;
+            let is_marked = |decimal| plain_quantity(cell, decimal).is_some();
+            self.has_marked_quantity = self.has_marked_quantity || stated.is_some_and(is_marked);
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::footer::{FooterSearch, as_footer};
-use super::marks::CellNumber;
+use super::marks::{CellNumber, plain_quantity};
 use super::table::CsvTable;
 use crate::engine::diagnostic::{Code, Problem, Result, abbreviate};
 use crate::engine::input::census::{count_cell, tally};
@@ -15,7 +15,7 @@ use crate::engine::table::{Batch, Limits, Request};
 use crate::engine::value::{FieldPath, Value};
 
 pub fn read(name: &str, text: Window, reading: &Reading, request: &Request) -> Result<Batch> {
-    if let Some(path) = request.at.as_ref().or(request.explode.as_ref()) {
+    if let Some(path) = request.at.as_ref().or(request.explode.first().map(|it| &it.path)) {
         let message = format!("`at` and `explode` need nested rows, but `{path}` is sought in CSV");
         return Err(Problem::new(Code::BadRows, message)
             .in_file(name)
@@ -32,9 +32,9 @@ pub fn read(name: &str, text: Window, reading: &Reading, request: &Request) -> R
     for column in surveyed {
         tally(&mut batch.census, &column.name);
     }
-    let mut footer = FooterSearch::default();
+    let mut footer = FooterSearch::new(&table);
     while let Some(row) = table.next_row()? {
-        footer.see_row(&table);
+        footer.see_row(&table, batch.lines.len() + row.blanks.len());
         for (column, values) in wanted.iter().zip(&mut batch.columns) {
             row.blanks.clone().for_each(|_| values.push(Value::Null));
             values.push(column.map_or(Ok(Value::Null), |column| column.value(&table))?);
@@ -44,7 +44,7 @@ pub fn read(name: &str, text: Window, reading: &Reading, request: &Request) -> R
         }
         batch.lines.extend(row.blanks.chain([row.line]));
     }
-    batch.footer = footer.finish();
+    batch.footers = footer.finish();
     Ok(batch)
 }
 
@@ -95,7 +95,8 @@ pub fn rewrite(
     })
 }
 
-fn quoted(cell: &str) -> Cow<'_, str> {
+/// A cell as it is written between commas.
+pub fn quoted(cell: &str) -> Cow<'_, str> {
     if cell.is_empty() || cell.trim() != cell || cell.contains([',', '"', '\r', '\n']) {
         format!("\"{}\"", cell.replace('"', "\"\"")).into()
     } else {
@@ -109,6 +110,8 @@ struct Column<'r> {
     index: usize,
     /// The decimal mark and thousands separators, if its numbers are rewritten.
     marks: Option<(char, &'r str)>,
+    /// The decimal mark, if its numbers with units are rewritten.
+    quantity_mark: Option<char>,
     is_ambiguous: bool,
 }
 
@@ -120,6 +123,7 @@ impl<'r> Column<'r> {
             name: name.clone(),
             index,
             marks: reading.number_columns.contains(name).then_some(marks),
+            quantity_mark: reading.quantity_columns.contains(name).then_some(marks.0),
             is_ambiguous: reading.ambiguous_columns.contains(name),
         };
         named.map(column).collect()
@@ -142,6 +146,7 @@ impl<'r> Column<'r> {
             let is_known = number.separator.is_none_or(|separator| thousands.contains(separator));
             is_known.then(|| number.plain())
         });
+        let plain = plain.or_else(|| plain_quantity(&cell, self.quantity_mark?));
         plain.map_or(cell, Cow::Owned)
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::engine::diagnostic::{Code, Problem, Result, counted};
+use crate::engine::input::Delimiter;
 use crate::engine::input::window::Window;
 use crate::engine::table::Limits;
 
@@ -12,7 +13,7 @@ const MOST_CELLS: usize = 1_000_000;
 
 pub struct Records<'a> {
     window: Window<'a>,
-    delimiter: u8,
+    delimiter: Delimiter,
     limits: &'a Limits,
     cells: Vec<Cell>,
     /// The current record takes up this many bytes at the start of the window.
@@ -33,7 +34,7 @@ enum Stop {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(window: Window<'a>, delimiter: u8, limits: &'a Limits) -> Records<'a> {
+    pub fn new(window: Window<'a>, delimiter: Delimiter, limits: &'a Limits) -> Records<'a> {
         Records { window, delimiter, limits, cells: Vec::new(), length: 0 }
     }
 
@@ -64,7 +65,12 @@ impl<'a> Records<'a> {
             if rest.is_empty() && is_complete {
                 return Ok(false);
             }
-            match split(rest.as_bytes(), self.delimiter, is_complete, &mut self.cells) {
+            let (bytes, cells) = (rest.as_bytes(), &mut self.cells);
+            let outcome = match self.delimiter {
+                Delimiter::Char(delimiter) => split(bytes, delimiter as u8, is_complete, cells),
+                Delimiter::Whitespace => split_at_spaces(bytes, is_complete, cells),
+            };
+            match outcome {
                 Ok(length) => {
                     self.window.check_row_length(length, self.limits)?;
                     self.length = length;
@@ -115,6 +121,10 @@ impl<'a> Records<'a> {
         self.cells.iter().any(|cell| cell.is_quoted)
     }
 
+    pub fn starts_with_quote(&self) -> bool {
+        self.cells.first().is_some_and(|cell| cell.is_quoted)
+    }
+
     /// Puts a problem on the current record.
     pub fn locate(&self, problem: Problem) -> Problem {
         self.window.locate(problem, 0)
@@ -152,6 +162,46 @@ fn split(
             _ => return Ok(past_line_end(bytes, end)),
         }
     }
+}
+
+/// Splits as [`split`] does, at runs of spaces and tabs. A cell in quotes may hold some.
+fn split_at_spaces(bytes: &[u8], is_complete: bool, cells: &mut Vec<Cell>) -> Result<usize, Stop> {
+    let line_end = match memchr::memchr2(b'\n', b'\r', bytes) {
+        Some(end) if is_complete || end + 1 < bytes.len() => end,
+        None if is_complete => bytes.len(),
+        _ => return Err(Stop::NeedsMore),
+    };
+    let line = &bytes[..line_end];
+    let is_space = |byte: &u8| matches!(byte, b' ' | b'\t');
+    cells.clear();
+    let mut start = 0;
+    while let Some(gap) = line[start..].iter().position(|byte| !is_space(byte)) {
+        start += gap;
+        let word_end = |from: usize| line[from..].iter().position(is_space).map(|at| from + at);
+        let mut end = word_end(start).unwrap_or(line_end);
+        let is_quoted = line[start] == b'"';
+        // R writes a quote inside a cell as `\"`, and others double it.
+        let is_closed =
+            |cell: &[u8]| cell.len() > 1 && cell.ends_with(b"\"") && !cell.ends_with(b"\\\"");
+        while is_quoted && !is_closed(&line[start..end]) {
+            if end == line_end {
+                return Err(Stop::StrayQuote(start));
+            }
+            end = word_end(end + 1).unwrap_or(line_end);
+        }
+        if cells.len() == MOST_CELLS {
+            return Err(Stop::TooWide);
+        }
+        cells.push(Cell {
+            span: if is_quoted { start + 1..end - 1 } else { start..end },
+            is_quoted,
+        });
+        start = end;
+    }
+    if cells.is_empty() {
+        cells.push(Cell { span: 0..0, is_quoted: false });
+    }
+    Ok(if line_end == bytes.len() { line_end } else { past_line_end(bytes, line_end) })
 }
 
 /// The cell at `start` and its end, if it is quoted. Writers that never quote, as most of TSV's do

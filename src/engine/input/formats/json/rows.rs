@@ -1,20 +1,25 @@
 //! JSON values to a batch of rows, with `explode` and the columns `_key`, `_value` and `_index`.
 
-use std::collections::HashSet;
-
+use super::advice::{self, BenchTool};
 use super::collector::Collector;
-use super::fault::{Scan, repeated_key};
+use super::explode::{self, Element};
+use super::fault::Scan;
 use super::field_tree::{FieldTree, NodeId, ROOT};
-use super::shape::{self, Row};
+use super::shape::Row;
 use super::text;
-use crate::engine::diagnostic::{Code, Problem, Result, abbreviate};
+use crate::engine::diagnostic::Result;
 use crate::engine::input::census::{Census, count};
-use crate::engine::table::{Batch, Request};
+use crate::engine::input::formats::csv::is_summary_label;
+use crate::engine::table::{Batch, Explode, Footer, Request, Sign};
 use crate::engine::value::{FieldPath, Step, Value};
 
 const KEY: &str = "_key";
 const INDEX: &str = "_index";
+const OUTER: &str = "_outer";
+const RUN_TYPE: &str = "run_type";
 pub const VALUE: &str = "_value";
+
+const FIELD_ABSENT: &str = "this row lacks one of the fields; mend its name, or the row";
 
 /// How many rows are searched for names to suggest.
 const EARLY_ROWS: usize = 16;
@@ -27,52 +32,73 @@ pub enum Slot<'a> {
     Key(&'a str),
 }
 
+/// The elements that one row stands for, one from each exploded field.
 #[derive(Clone, Copy)]
-struct Element<'a> {
-    json: &'a str,
-    slot: Slot<'a>,
+struct Elements<'a> {
+    lists: &'a [Vec<Element<'a>>],
+    position: usize,
+}
+
+impl<'a> Elements<'a> {
+    fn of(self, field: usize) -> &'a Element<'a> {
+        &self.lists[field][self.position]
+    }
+
+    fn slot(self) -> Slot<'a> {
+        self.of(0).key.as_deref().map_or(Slot::Index(self.position), Slot::Key)
+    }
 }
 
 /// Where a requested field is found. A row's own `_key` or `_index` beats the built-in one.
 #[derive(Clone, Copy)]
 enum Origin {
     Row(NodeId),
-    Element(NodeId),
+    /// The number is that of the exploded field.
+    Element(usize, NodeId),
     Key(NodeId),
     Index(NodeId),
+    Outer(NodeId),
 }
 
 pub struct RowBuilder<'r> {
     pub request: &'r Request,
     row: FieldTree,
-    element: FieldTree,
+    /// For each exploded field, its node in the row and the tree of its elements.
+    exploded: Vec<(NodeId, FieldTree)>,
     fields: Vec<(Origin, Collector)>,
     /// The node for a row that is not an object.
     bare_value: NodeId,
-    exploded: Option<NodeId>,
+    /// The node by which Google Benchmark marks its summaries, if the rows may be from it.
+    run_type: Option<NodeId>,
     early_fields: Census,
+    /// Advice that holds only if the file has no second row.
+    lone_advice: Option<String>,
     batch: Batch,
 }
 
 impl<'r> RowBuilder<'r> {
     pub fn new(name: &str, request: &'r Request) -> RowBuilder<'r> {
-        let (mut row, mut element) = (FieldTree::new(), FieldTree::new());
-        let explode = request.explode.as_ref();
-        let origin = |field: &FieldPath| match (inside_element(field, explode), &field.0[..]) {
-            (Some(steps), _) => Origin::Element(element.want(steps)),
+        let mut row = FieldTree::new();
+        let with_tree = |field: &Explode| (row.want(&field.path.0), FieldTree::new());
+        let mut exploded: Vec<_> = request.explode.iter().map(with_tree).collect();
+        let origin = |field: &FieldPath| match (inside_element(field, request), &field.0[..]) {
+            (Some((at, steps)), _) => Origin::Element(at, exploded[at].1.want(steps)),
             (_, steps @ [Step::Key(name)]) if name == KEY => Origin::Key(row.want(steps)),
             (_, steps @ [Step::Key(name)]) if name == INDEX => Origin::Index(row.want(steps)),
+            (_, steps @ [Step::Key(name)]) if name == OUTER => Origin::Outer(row.want(steps)),
             (_, steps) => Origin::Row(row.want(steps)),
         };
         let origins = request.fields.iter().map(origin);
+        let is_of_benchmarks = request.at == Some(FieldPath::single("benchmarks"));
         RowBuilder {
             request,
             fields: origins.map(|origin| (origin, Collector::default())).collect(),
             bare_value: row.want(&FieldPath::single(VALUE).0),
-            exploded: explode.map(|path| row.want(&path.0)),
+            run_type: is_of_benchmarks.then(|| row.want(&FieldPath::single(RUN_TYPE).0)),
             row,
-            element,
+            exploded,
             early_fields: Census::default(),
+            lone_advice: None,
             batch: Batch::empty(name, request),
         }
     }
@@ -89,11 +115,12 @@ impl<'r> RowBuilder<'r> {
     /// Adds the row that was just scanned in `json`.
     #[inline]
     pub fn add(&mut self, json: &str, slot: Slot, line: u32) -> Result<()> {
-        match (self.exploded, &self.request.explode) {
-            (Some(node), Some(path)) => self.explode(node, path, json, slot, line),
-            _ => self.push(json, slot, None, line),
-        }
-        .map_err(|problem| problem.in_file(&self.batch.file).on_line(line as usize))
+        let added = if self.exploded.is_empty() {
+            self.push(json, slot, None, line)
+        } else {
+            self.explode(json, slot, line)
+        };
+        added.map_err(|problem| problem.in_file(&self.batch.file).on_line(line as usize))
     }
 
     pub fn finish(mut self, line_count: u32) -> Batch {
@@ -102,110 +129,128 @@ impl<'r> RowBuilder<'r> {
         (self.batch.columns, self.batch.seen) =
             fields.map(|(_, field)| (field.column, field.is_seen)).unzip();
         self.batch.line_count = line_count;
-        if self.batch.lines.len() != 1 {
-            self.batch.advice = None;
+        if self.batch.lines.len() == 1 {
+            self.batch.advice = self.batch.advice.or(self.lone_advice);
         }
         self.batch
     }
 
-    fn explode(
-        &mut self,
-        node: NodeId,
-        path: &FieldPath,
-        json: &str,
-        slot: Slot,
-        line: u32,
-    ) -> Result<()> {
-        let list = self.row.found(node, json);
-        if let Some(scalar) = list.filter(|list| !text::is_container(list))
-            && !text::value(scalar).is_null()
-        {
-            let found = abbreviate(scalar, 40);
-            let message =
-                format!("cannot explode `{path}`: it is `{found}`, not a list or an object");
-            return Err(Problem::new(Code::BadRows, message).help("name a field that holds a list"));
+    fn explode(&mut self, json: &str, slot: Slot, line: u32) -> Result<()> {
+        let Request { explode: fields, limits, .. } = self.request;
+        let mut lists = Vec::new();
+        for (field, (node, _)) in fields.iter().zip(&self.exploded) {
+            lists.push(explode::elements(field, self.row.found(*node, json).unwrap_or_default())?);
         }
-        let rows_before = self.batch.lines.len();
-        let mut keys = HashSet::new();
-        for (index, (key, element)) in text::entries(list.unwrap_or_default()).enumerate() {
-            if let Some(key) = key.clone().and_then(|key| keys.replace(key)) {
-                return Err(repeated_key(&key));
+        let has_all = self.exploded.iter().all(|(node, _)| self.row.found(*node, json).is_some());
+        explode::require_parallel(fields, &lists)
+            .map_err(|problem| if has_all { problem } else { problem.help(FIELD_ABSENT) })?;
+        for position in 0..lists[0].len() {
+            for (list, (_, tree)) in lists.iter().zip(&mut self.exploded) {
+                let element = list[position].json;
+                let scanned = tree.scan(ROOT, element, 0, limits.json_depth);
+                scanned.map_err(|fault| fault.problem(element, limits))?;
             }
-            let scanned = self.element.scan(ROOT, element, 0, self.request.limits.json_depth);
-            scanned.map_err(|fault| fault.problem(element, &self.request.limits))?;
-            let element = Element {
-                json: element,
-                slot: key.as_deref().map_or(Slot::Index(index), Slot::Key),
-            };
-            self.push(json, slot, Some(element), line)?;
+            self.push(json, slot, Some(Elements { lists: &lists, position }), line)?;
         }
-        if self.batch.lines.len() == rows_before {
-            self.pass_over(json, list.is_some());
+        if lists[0].is_empty() {
+            self.pass_over(json);
         }
         Ok(())
     }
 
     /// A row with nothing to explode gives no row, but its fields do exist.
-    fn pass_over(&mut self, json: &str, has_list: bool) {
+    fn pass_over(&mut self, json: &str) {
         self.batch.unexploded += 1;
         for (origin, collector) in &mut self.fields {
             collector.is_seen |= match *origin {
                 Origin::Row(node) => self.row.found(node, json).is_some(),
-                Origin::Element(node) => has_list && node == ROOT,
-                Origin::Key(_) | Origin::Index(_) => false,
+                Origin::Element(field, node) => {
+                    node == ROOT && self.row.found(self.exploded[field].0, json).is_some()
+                }
+                Origin::Key(_) | Origin::Index(_) | Origin::Outer(_) => false,
             };
         }
         if self.batch.unexploded <= EARLY_ROWS {
-            let row = Row { json: self.whole_row(json), exploded: None };
+            let row = Row { json: self.whole_row(json), exploded: Vec::new() };
             row.count_fields(&mut self.early_fields);
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, json: &str, slot: Slot, element: Option<Element>, line: u32) -> Result<()> {
+    fn push(
+        &mut self,
+        json: &str,
+        slot: Slot,
+        elements: Option<Elements>,
+        line: u32,
+    ) -> Result<()> {
         let batch = &mut self.batch;
         self.request.limits.check_table_rows(batch.lines.len() + 1)?;
         for (origin, collector) in &mut self.fields {
             let found = match *origin {
-                Origin::Row(node) | Origin::Key(node) | Origin::Index(node) => {
-                    self.row.found(node, json)
-                }
-                Origin::Element(node) => {
-                    element.and_then(|element| self.element.found(node, element.json))
+                Origin::Row(node)
+                | Origin::Key(node)
+                | Origin::Index(node)
+                | Origin::Outer(node) => self.row.found(node, json),
+                Origin::Element(field, node) => {
+                    elements.and_then(|it| self.exploded[field].1.found(node, it.of(field).json))
                 }
             };
             match (found, *origin) {
                 (Some(json), _) => collector.push_json(json),
-                (None, Origin::Key(_)) => collector.push(key_of(slot, element)),
-                (None, Origin::Index(_)) => collector.push(index_of(slot, element)),
+                (None, Origin::Key(_)) => collector.push(key_of(slot, elements)),
+                (None, Origin::Index(_)) => collector.push(index_of(slot, elements)),
+                (None, Origin::Outer(_)) => collector.push(outer_of(elements)),
                 (None, _) => collector.push(None),
             }
         }
+        if self.run_type.is_some_and(|node| self.row.found(node, json) == Some("\"aggregate\"")) {
+            let (label, column) = ("aggregate".to_owned(), Some(RUN_TYPE.to_owned()));
+            batch
+                .footers
+                .push((batch.lines.len(), Footer { label, column, line, sign: Sign::Mark }));
+        }
+        if let Slot::Key(key) = slot
+            && is_summary_label(key)
+        {
+            let (label, column) = (key.to_owned(), Some(KEY.to_owned()));
+            batch
+                .footers
+                .push((batch.lines.len(), Footer { label, column, line, sign: Sign::Mark }));
+        }
         batch.lines.push(line);
         if self.request.survey || batch.lines.len() <= EARLY_ROWS {
-            self.describe(json, slot, element);
+            self.describe(json, slot, elements);
         }
         Ok(())
     }
 
     #[cold]
-    fn describe(&mut self, json: &str, slot: Slot, element: Option<Element>) {
-        let explode = self.request.explode.as_ref();
-        let row = Row {
-            json: self.whole_row(json),
-            exploded: explode.zip(element.map(|element| element.json)),
-        };
-        if let (1, Slot::Alone, None) = (self.batch.lines.len(), slot, element) {
-            let is_wanted = |name| self.request.fields.contains(&FieldPath::single(name));
-            let expects_entries = is_wanted(KEY) || is_wanted(VALUE);
-            self.batch.advice = shape::advice(&self.batch.file, row.json, expects_entries);
+    fn describe(&mut self, json: &str, slot: Slot, elements: Option<Elements>) {
+        let fields = self.request.explode.iter().enumerate();
+        let exploded = fields.filter_map(|(at, field)| Some((&field.path, elements?.of(at).json)));
+        let row = Row { json: self.whole_row(json), exploded: exploded.collect() };
+        let (file, wanted) = (&self.batch.file, &self.request.fields);
+        match (self.batch.lines.len(), slot, elements) {
+            (1, Slot::Alone, None) => {
+                self.lone_advice = advice::for_lone_object(file, row.json, wanted)
+            }
+            (1, Slot::Index(0), None) if text::member(row.json, "primaryMetric").is_some() => {
+                self.batch.advice = Some(BenchTool::Jmh.advice(file));
+            }
+            (1, Slot::Index(0), None) if row.json.starts_with('[') && self.request.at.is_none() => {
+                self.batch.advice = advice::for_list_of_lists(file, wanted);
+            }
+            _ => {}
         }
         if self.batch.lines.len() <= EARLY_ROWS {
             row.count_fields(&mut self.early_fields);
         }
         if self.request.survey {
-            let index = element.and_then(|_| index_of(slot, element));
-            for (name, value) in [(KEY, key_of(slot, element)), (INDEX, index)] {
+            let index = elements.and_then(|_| index_of(slot, elements));
+            let is_deep = self.request.explode.first().is_some_and(|field| field.deeper > 0);
+            let outer = if is_deep { outer_of(elements) } else { None };
+            for (name, value) in [(KEY, key_of(slot, elements)), (INDEX, index), (OUTER, outer)] {
                 if let Some(value) = value {
                     count(&mut self.batch.census, name, &value);
                 }
@@ -220,26 +265,36 @@ impl<'r> RowBuilder<'r> {
     }
 }
 
-/// The rest of a path that leads into the exploded element, for which `_value` is another name.
-fn inside_element<'f>(field: &'f FieldPath, explode: Option<&FieldPath>) -> Option<&'f [Step]> {
-    let (explode, value) = (&explode?.0, FieldPath::single(VALUE).0);
-    let by_name = field.0.strip_prefix(&explode[..]);
-    if explode.starts_with(&value) { by_name } else { by_name.or(field.0.strip_prefix(&value[..])) }
+/// The exploded field that a path leads into, and the rest of the path. `_value` is another name
+/// for the element of the first.
+fn inside_element<'f>(field: &'f FieldPath, request: &Request) -> Option<(usize, &'f [Step])> {
+    let first = &request.explode.first()?.path.0;
+    let mut exploded = request.explode.iter().enumerate();
+    let by_name = exploded.find_map(|(at, it)| Some((at, field.0.strip_prefix(&it.path.0[..])?)));
+    let value = FieldPath::single(VALUE).0;
+    if by_name.is_some() || first.starts_with(&value) {
+        return by_name;
+    }
+    Some((0, field.0.strip_prefix(&value[..])?))
 }
 
-fn key_of<'a>(row: Slot<'a>, element: Option<Element<'a>>) -> Option<Value<'a>> {
-    match (row, element.map(|element| element.slot)) {
+fn key_of<'a>(row: Slot<'a>, elements: Option<Elements<'a>>) -> Option<Value<'a>> {
+    match (row, elements.map(Elements::slot)) {
         (Slot::Key(key), _) | (_, Some(Slot::Key(key))) => Some(Value::text(key)),
         _ => None,
     }
 }
 
-fn index_of<'a>(row: Slot<'a>, element: Option<Element<'a>>) -> Option<Value<'a>> {
-    match (row, element.map(|element| element.slot)) {
+fn index_of<'a>(row: Slot<'a>, elements: Option<Elements<'a>>) -> Option<Value<'a>> {
+    match (row, elements.map(Elements::slot)) {
         (_, Some(Slot::Key(key))) => Some(Value::text(key)),
         (_, Some(Slot::Index(index))) | (Slot::Index(index), None) => {
             Some(Value::Number(index as f64))
         }
         _ => None,
     }
+}
+
+fn outer_of(elements: Option<Elements>) -> Option<Value<'static>> {
+    Some(Value::Number(elements?.of(0).outer as f64))
 }

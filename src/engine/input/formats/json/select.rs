@@ -84,6 +84,7 @@ fn write_chosen(json: &str, trails: &[Trail], chooser: &mut Chooser, output: &mu
         }
         match (is_partial, is_whole) {
             (true, _) => write_chosen(value, &onward, chooser, output),
+            (false, true) if value.ends_with("Infinity") => output.push_str(value),
             (false, true) => output.push_str(&compact(value)),
             // The other elements keep their positions.
             (false, false) => output.push_str("null"),

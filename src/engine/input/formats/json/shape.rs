@@ -3,7 +3,6 @@
 use super::rows::VALUE;
 use super::text::{self, entries, is_container};
 use crate::engine::input::census::{Census, count, count_as};
-use crate::engine::number::grouped;
 use crate::engine::value::{FieldPath, Step, Value};
 
 /// Below this depth, or with more members than this, an object is listed as one field.
@@ -12,8 +11,8 @@ const WIDEST: usize = 200;
 
 pub struct Row<'a> {
     pub json: &'a str,
-    /// The exploded field, and the element that stands in for it.
-    pub exploded: Option<(&'a FieldPath, &'a str)>,
+    /// Each exploded field, with the element that stands in for it.
+    pub exploded: Vec<(&'a FieldPath, &'a str)>,
 }
 
 impl Row<'_> {
@@ -34,10 +33,8 @@ impl Row<'_> {
     }
 
     fn count_value(&self, json: &str, path: &mut FieldPath, census: &mut Census) {
-        let json = match self.exploded {
-            Some((exploded, element)) if exploded == path => element,
-            _ => json,
-        };
+        let exploded = self.exploded.iter().find(|(exploded, _)| *exploded == path);
+        let json = exploded.map_or(json, |(_, element)| element);
         let is_listable = || (1..=WIDEST).contains(&entries(json).take(WIDEST + 1).count());
         if json.starts_with('{') && path.0.len() < DEEPEST && is_listable() {
             self.count_members(json, path, census);
@@ -48,43 +45,5 @@ impl Row<'_> {
             let value: Value = text::value(json);
             count(census, &path.to_string(), &value);
         }
-    }
-}
-
-/// For a file that is a single object: the `at` that would find the most rows in it, if any would.
-/// A request that `expects_entries` has asked for `_key` or `_value`, which only entries have.
-pub fn advice(file: &str, object: &str, expects_entries: bool) -> Option<String> {
-    let own_entries = || expects_entries.then(|| (entries(object).count(), FieldPath(Vec::new())));
-    let (rows, path) = likely_rows(object, &mut Vec::new()).or_else(own_entries)?;
-    let at = if path.0.is_empty() { ".".to_owned() } else { path.to_string() };
-    Some(format!(
-        "`{file}` is one JSON object, so it is one row; to read the {} entries of `{at}` as rows, \
-         pass `--at {at}`, or set `at = {at:?}` in the table",
-        grouped(rows)
-    ))
-}
-
-fn likely_rows(json: &str, path: &mut Vec<Step>) -> Option<(usize, FieldPath)> {
-    /// So many scalars are more likely results by id than the fields of a row.
-    const MANY: usize = 30;
-    let (mut length, mut containers, mut best) = (0, 0, None);
-    for (key, value) in entries(json) {
-        length += 1;
-        containers += usize::from(is_container(value));
-        if let Some(key) = key
-            && path.len() < 3
-            && is_container(value)
-        {
-            path.push(Step::Key(key.into_owned()));
-            best = best.max(likely_rows(value, path));
-            path.pop();
-        }
-    }
-    let is_uniform = containers == length || (containers == 0 && length >= MANY);
-    let holds_rows = length > 1 && (is_uniform || json.starts_with('['));
-    let own = holds_rows.then(|| (length, FieldPath(path.clone())));
-    match (own, best) {
-        (Some(own), Some(best)) if best.0 > own.0 => Some(best),
-        (own, best) => own.or(best),
     }
 }

@@ -45,7 +45,7 @@ fn number(json: &str) -> Value<'_> {
         // As text, an integer too long even for 128 bits stays distinct from its neighbours.
         return json.parse().map_or(Value::text(json), Value::integer);
     }
-    json.parse().map_or(Value::Null, Value::float)
+    json.parse().map_or(Value::Null, Value::stored)
 }
 
 /// The content of a quoted string. A lone surrogate becomes U+FFFD.
@@ -113,6 +113,15 @@ pub fn compact(json: &str) -> String {
 /// Makes what Python writes fit for a strict parser: `NaN` and the infinities become `null`, and
 /// lone surrogates U+FFFD. Anything else, faults included, stays as it is, on the line where it is.
 pub fn strict_json(json: &[u8]) -> Cow<'_, [u8]> {
+    made_strict(json, ["null", "null"])
+}
+
+/// Does as [`strict_json`] does, but makes texts of the infinities.
+pub fn strict_json_with_infinities(json: &[u8]) -> Cow<'_, [u8]> {
+    made_strict(json, ["\"Infinity\"", "\"-Infinity\""])
+}
+
+fn made_strict<'j>(json: &'j [u8], [above, below]: [&str; 2]) -> Cow<'j, [u8]> {
     let (mut strict, mut copied, mut at, mut in_string) = (Vec::new(), 0, 0, false);
     while let Some(rest @ [byte, ..]) = json.get(at..) {
         let (length, replacement): (usize, Option<&[u8]>) = match byte {
@@ -125,10 +134,10 @@ pub fn strict_json(json: &[u8]) -> Cow<'_, [u8]> {
                 (_, length) => (length, None),
             },
             _ if in_string => (memchr::memchr2(b'"', b'\\', rest).unwrap_or(rest.len()), None),
-            b'N' | b'I' | b'-' => ["NaN", "Infinity", "-Infinity"]
-                .iter()
-                .find(|word| rest.starts_with(word.as_bytes()))
-                .map_or((1, None), |word| (word.len(), Some(b"null"))),
+            b'N' | b'I' | b'-' => [("NaN", "null"), ("Infinity", above), ("-Infinity", below)]
+                .into_iter()
+                .find(|(word, _)| rest.starts_with(word.as_bytes()))
+                .map_or((1, None), |(word, strict)| (word.len(), Some(strict.as_bytes()))),
             _ => (1, None),
         };
         if let Some(replacement) = replacement {
@@ -161,6 +170,12 @@ pub fn entries(json: &str) -> impl Iterator<Item = (Option<Cow<'_, str>>, &str)>
         at = scan::space(bytes, end);
         Some((key, &json[start..end]))
     })
+}
+
+/// The value of an object's member.
+pub fn member<'j>(object: &'j str, name: &str) -> Option<&'j str> {
+    let mut members = entries(if object.starts_with('{') { object } else { "" });
+    members.find(|(key, _)| key.as_deref() == Some(name)).map(|(_, value)| value)
 }
 
 pub fn is_container(json: &str) -> bool {

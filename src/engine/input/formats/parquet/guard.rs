@@ -27,7 +27,6 @@ pub fn guarded<T>(name: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
 pub fn damaged(cause: impl Display) -> Problem {
     let said = cause.to_string();
     let cause = abbreviate(said.trim_start_matches("Parquet error: "), 200);
-    Problem::new(Code::BadRows, format!("cannot read this as Parquet: {cause}")).help(
-        "copy or write the file again, unencrypted, with snappy, zstd, gzip, lz4 or no compression",
-    )
+    Problem::new(Code::BadRows, format!("cannot read this as Parquet: {cause}"))
+        .help("copy or write the file again, unencrypted, with any compression but LZO")
 }

@@ -1,5 +1,7 @@
 //! One stored column, decoded a chunk of rows at a time.
 
+use std::collections::BTreeMap;
+
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::file::reader::RowGroupReader;
@@ -46,11 +48,18 @@ impl Levels {
 }
 
 impl Leaf {
-    pub fn open(group: &dyn RowGroupReader, index: usize) -> Result<Leaf> {
+    pub fn open(
+        group: &dyn RowGroupReader,
+        index: usize,
+        durations: &BTreeMap<String, u32>,
+    ) -> Result<Leaf> {
         let column = group.metadata().schema_descr().column(index);
         Ok(Leaf {
             reader: group.get_column_reader(index).map_err(damaged)?,
-            meaning: Meaning::of(&column),
+            meaning: match durations.get(&column.path().string()) {
+                Some(&steps) => Meaning::Duration { steps },
+                None => Meaning::of(&column),
+            },
             defined: column.max_def_level(),
             levels: Levels::default(),
             values: Vec::new().into_iter(),
@@ -82,7 +91,7 @@ impl Leaf {
             Int64ColumnReader(from) => levels.read(from, rows, |&int| meaning.of_i64(int)),
             Int96ColumnReader(from) => levels.read(from, rows, super::scalar::of_int96),
             FloatColumnReader(from) => levels.read(from, rows, |&x| super::scalar::of_f32(x)),
-            DoubleColumnReader(from) => levels.read(from, rows, |&x| Value::float(x)),
+            DoubleColumnReader(from) => levels.read(from, rows, |&x| Value::stored(x)),
             ByteArrayColumnReader(from) => levels.read(from, rows, |b| meaning.of_bytes(b.data())),
             FixedLenByteArrayColumnReader(from) => {
                 levels.read(from, rows, |bytes| meaning.of_bytes(bytes.data()))

@@ -1,16 +1,21 @@
 //! Parquet. Plain columns are read directly; lists and maps go through JSON Lines, so that paths
 //! and `explode` mean the same in every format.
 
+mod durations;
 mod guard;
 mod leaf;
 mod scalar;
 mod shape;
 
+use std::collections::BTreeMap;
+
 use bytes::Bytes;
+use parquet::basic::Compression;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
-use super::json;
-use crate::engine::diagnostic::Result;
+use super::{json, partition};
+use crate::engine::diagnostic::{Result, listed};
+use crate::engine::input::{Encoding, Format, Reading};
 use crate::engine::table::{Batch, Column, Limits, Request};
 use crate::engine::value::{FieldPath, Step};
 pub use guard::is_panic_expected;
@@ -21,24 +26,48 @@ use shape::{Field, Schema};
 /// Rows decoded at a time.
 const CHUNK_ROWS: usize = 4096;
 
+/// Settles what the columns' own types leave open.
+pub fn detect(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<Reading> {
+    let mut reading = Reading::new(Format::Parquet, Encoding::default());
+    let file = guarded(name, || ParquetFile::open(bytes, &reading, limits))?;
+    let metadata = file.reader.metadata();
+    let mut chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
+    reading.brotli = chunks.any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_)));
+    reading.durations = durations::in_file(metadata.file_metadata());
+    reading.partition = partition::of_path(name);
+    reading.partition.retain(|name, _| file.schema.fields.iter().all(|field| field.name != *name));
+    Ok(reading)
+}
+
 /// The requested fields of every row. A row's line is its number, from 1.
-pub fn read(name: &str, bytes: Vec<u8>, request: &Request) -> Result<Batch> {
-    if request.survey {
-        return json::read_lines(
-            name,
-            &mut &json_lines(name, bytes, &request.limits)?[..],
-            request,
-        );
+pub fn read(name: &str, bytes: Vec<u8>, reading: &Reading, request: &Request) -> Result<Batch> {
+    let mut batch = if request.survey {
+        let lines = json_lines(name, bytes, reading, &request.limits)?;
+        json::read_lines(name, &mut &lines[..], request)?
+    } else {
+        read_fields(name, bytes, reading, request)?
+    };
+    let is_used = |name: &&String| {
+        request.survey || request.fields.iter().any(|field| name.starts_with(&field.to_string()))
+    };
+    let durations: Vec<&String> = reading.durations.keys().filter(is_used).collect();
+    if !durations.is_empty() {
+        batch.note = Some(format!("the durations in {} are read as seconds", listed(durations)));
     }
+    Ok(batch)
+}
+
+fn read_fields(name: &str, bytes: Vec<u8>, reading: &Reading, request: &Request) -> Result<Batch> {
     guarded(name, || {
-        let file = ParquetFile::open(bytes, &request.limits)?;
+        let file = ParquetFile::open(bytes, reading, &request.limits)?;
         let plain = |path| file.schema.plain_leaf(path);
         let leaves: Option<Vec<_>> = request.fields.iter().map(plain).collect();
-        let is_reshaped = request.at.is_some() || request.explode.is_some();
+        let is_reshaped = request.at.is_some() || !request.explode.is_empty();
         let mut batch = match leaves {
             Some(leaves) if !is_reshaped => file.plain_batch(&leaves)?,
             _ => {
-                let paths = || (request.fields.iter().chain(&request.at)).chain(&request.explode);
+                let exploded = || request.explode.iter().map(|field| &field.path);
+                let paths = || request.fields.iter().chain(&request.at).chain(exploded());
                 let lines = file.json_lines(|field| paths().any(|path| leads_to(field, path)))?;
                 json::read_lines(name, &mut &lines[..], request)?
             }
@@ -52,8 +81,13 @@ pub fn read(name: &str, bytes: Vec<u8>, request: &Request) -> Result<Batch> {
 }
 
 /// Every row, whole, as JSON Lines.
-pub fn json_lines(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<Vec<u8>> {
-    guarded(name, || ParquetFile::open(bytes, limits)?.json_lines(|_| true))
+pub fn json_lines(
+    name: &str,
+    bytes: Vec<u8>,
+    reading: &Reading,
+    limits: &Limits,
+) -> Result<Vec<u8>> {
+    guarded(name, || ParquetFile::open(bytes, reading, limits)?.json_lines(|_| true))
 }
 
 /// Whether the path may start with this column, whose own name may hold dots.
@@ -67,11 +101,12 @@ fn leads_to(field: &Field, path: &FieldPath) -> bool {
 struct ParquetFile {
     reader: SerializedFileReader<Bytes>,
     schema: Schema,
+    durations: BTreeMap<String, u32>,
     limits: Limits,
 }
 
 impl ParquetFile {
-    fn open(bytes: Vec<u8>, limits: &Limits) -> Result<ParquetFile> {
+    fn open(bytes: Vec<u8>, reading: &Reading, limits: &Limits) -> Result<ParquetFile> {
         let reader = SerializedFileReader::new(Bytes::from(bytes)).map_err(damaged)?;
         let metadata = reader.metadata();
         let groups = metadata.row_groups().iter();
@@ -86,6 +121,7 @@ impl ParquetFile {
         Ok(ParquetFile {
             schema: Schema::of(metadata.file_metadata().schema(), limits)?,
             reader,
+            durations: reading.durations.clone(),
             limits: *limits,
         })
     }
@@ -98,7 +134,7 @@ impl ParquetFile {
     ) -> Result<()> {
         for index in 0..self.reader.num_row_groups() {
             let group = self.reader.get_row_group(index).map_err(damaged)?;
-            let open = |&leaf: &usize| Leaf::open(&*group, leaf);
+            let open = |&leaf: &usize| Leaf::open(&*group, leaf, &self.durations);
             let mut leaves: Vec<_> = wanted.iter().map(open).collect::<Result<_>>()?;
             let mut left = usize::try_from(group.metadata().num_rows()).map_err(damaged)?;
             while left > 0 {

@@ -18,10 +18,21 @@ const JULIAN_EPOCH: i128 = 2_440_588;
 pub enum Meaning {
     Plain,
     Unsigned,
-    Decimal { scale: usize },
+    Decimal {
+        scale: usize,
+    },
     Date,
-    Time { tick: i128 },
-    Timestamp { tick: i128, is_utc: bool },
+    Time {
+        tick: i128,
+    },
+    Timestamp {
+        tick: i128,
+        is_utc: bool,
+    },
+    /// So many stored steps make a second.
+    Duration {
+        steps: u32,
+    },
     Uuid,
     Float16,
     Json,
@@ -67,6 +78,7 @@ impl Meaning {
         match self {
             Meaning::Unsigned => Value::integer(stored.cast_unsigned().into()),
             Meaning::Decimal { scale } => decimal(wide < 0, wide.unsigned_abs().to_string(), scale),
+            Meaning::Duration { steps } => Value::float(stored as f64 / f64::from(steps)),
             Meaning::Date => moment(wide * DAY, |at| at.date().to_string()),
             Meaning::Time { tick } => moment(wide * tick, |at| at.time().to_string()),
             Meaning::Timestamp { tick, is_utc } => {
@@ -102,7 +114,7 @@ pub fn of_f32(stored: f32) -> Value<'static> {
     if stored.fract() == 0.0 {
         return Value::float(stored.into());
     }
-    stored.to_string().parse().map_or(Value::Null, Value::float)
+    stored.to_string().parse().map_or(Value::Null, Value::stored)
 }
 
 /// The timestamps of Spark and Impala: nanoseconds of the day, then a Julian day.
@@ -163,11 +175,12 @@ fn decimal_digits(bytes: &[u8]) -> (bool, String) {
 fn float16(bits: u16) -> Value<'static> {
     let fraction = f64::from(bits & 0x3ff);
     let size = match i32::from(bits >> 10 & 0x1f) {
+        0x1f if fraction == 0.0 => f64::INFINITY,
         0x1f => return Value::Null,
         0 => libm::ldexp(fraction, -24),
         exponent => libm::ldexp(1024.0 + fraction, exponent - 25),
     };
-    Value::float(if bits >> 15 == 1 { -size } else { size })
+    Value::stored(if bits >> 15 == 1 { -size } else { size })
 }
 
 fn json(bytes: &[u8]) -> Option<Value<'static>> {

@@ -179,6 +179,8 @@ fn write_key(key: &str, out: &mut Vec<u8>) -> Result<()> {
 fn write_scalar(value: &Value<'_>, out: &mut Vec<u8>) -> Result<()> {
     match value {
         Value::Null => out.write_all(b"null").map_err(damaged),
+        Value::Infinite { is_negative: true } => out.write_all(b"-Infinity").map_err(damaged),
+        Value::Infinite { .. } => out.write_all(b"Infinity").map_err(damaged),
         Value::Text(text) => serde_json::to_writer(out, text).map_err(damaged),
         Value::Number(number) if value.to_integer().is_none() => {
             serde_json::to_writer(out, number).map_err(damaged)

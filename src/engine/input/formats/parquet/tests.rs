@@ -1,10 +1,14 @@
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use parquet::data_type::Int64Type;
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
 use super::*;
+use crate::engine::table::Explode;
 
 const SCHEMA: &str = "message rows {
     required int64 id;
@@ -37,13 +41,17 @@ fn file() -> Vec<u8> {
     writer.into_inner().unwrap()
 }
 
+fn plain() -> Reading {
+    Reading::new(Format::Parquet, Encoding::default())
+}
+
 fn keys(fields: &[&str], explode: Option<&str>) -> Vec<Vec<String>> {
     let request = Request {
         fields: fields.iter().map(|name| FieldPath::parse(name)).collect(),
-        explode: explode.map(FieldPath::parse),
+        explode: Vec::from_iter(explode.map(Explode::parse)),
         ..Request::default()
     };
-    let batch = read("a.parquet", file(), &request).unwrap();
+    let batch = read("a.parquet", file(), &plain(), &request).unwrap();
     let keys =
         |column: &Column| (0..column.len()).map(|row| column.get(row).key().into()).collect();
     batch.columns.iter().map(keys).collect()
@@ -51,7 +59,7 @@ fn keys(fields: &[&str], explode: Option<&str>) -> Vec<Vec<String>> {
 
 #[test]
 fn nulls_lists_and_maps_are_put_together() {
-    let lines = json_lines("a.parquet", file(), &Limits::default()).unwrap();
+    let lines = json_lines("a.parquet", file(), &plain(), &Limits::default()).unwrap();
     let expected = [
         r#"{"id":9007199254740993,"cost":{"usd":1.25},"tries":[7,null,8],"votes":null}"#,
         r#"{"id":2,"cost":{"usd":null},"tries":[],"votes":{"4":40,"5":null}}"#,
@@ -73,12 +81,53 @@ fn plain_columns_read_the_same_beside_a_list() {
 fn no_damage_panics_and_every_cut_is_refused() {
     let whole = file();
     for at in 0..whole.len() {
-        let cut = read("a.parquet", whole[..at].to_vec(), &Request::default());
+        let cut = read("a.parquet", whole[..at].to_vec(), &plain(), &Request::default());
         assert_eq!(cut.unwrap_err().file.as_deref(), Some("a.parquet"));
         let mut flipped = whole.clone();
         flipped[at] ^= 0x55;
-        if let Ok(lines) = json_lines("a.parquet", flipped, &Limits::default()) {
+        if let Ok(lines) = json_lines("a.parquet", flipped, &plain(), &Limits::default()) {
             assert_eq!(memchr::memchr_iter(b'\n', &lines).count(), 3, "byte {at}");
         }
+    }
+}
+
+/// pyarrow's schema for one column `took` of durations in microseconds.
+const ARROW_SCHEMA: &str = "/////3gAAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAEAAAAUAAAAEAAUAAgABgAHAAwAAAAQABAAAAAAAAESEAAAABwAAAAEAAAAAAAAAAQAAAB0b29rAAAGAAgABgAGAAAAAAACAAAAAAA=";
+
+fn file_of_durations(arrow_schema: &str) -> Vec<u8> {
+    let schema = Arc::new(parse_message_type("message rows { required int64 took; }").unwrap());
+    let entry = KeyValue::new("ARROW:schema".to_owned(), arrow_schema.to_owned());
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::BROTLI(Default::default()))
+        .set_key_value_metadata(Some(vec![entry]));
+    let mut writer =
+        SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties.build())).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<Int64Type>().write_batch(&[1_500_000], None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    writer.into_inner().unwrap()
+}
+
+#[test]
+fn durations_are_seconds_unless_the_run_recorded_otherwise() {
+    let (file, limits) = (file_of_durations(ARROW_SCHEMA), Limits::default());
+    let reading = detect("model=a%2Fb/took=1/0.parquet", file.clone(), &limits).unwrap();
+    assert!(reading.brotli && reading.needs_format_2());
+    assert_eq!(reading.partition, [("model".to_owned(), Some("a/b".to_owned()))].into());
+    let lines = |reading| json_lines("a.parquet", file.clone(), reading, &limits).unwrap();
+    assert_eq!(lines(&reading), b"{\"took\":1.5}\n");
+    assert_eq!(lines(&plain()), b"{\"took\":1500000}\n");
+}
+
+#[test]
+fn a_damaged_arrow_schema_leaves_the_file_readable() {
+    let whole = BASE64_STANDARD.decode(ARROW_SCHEMA).unwrap();
+    for (at, flip) in (0..whole.len()).flat_map(|at| [(at, 0x01), (at, 0xff)]) {
+        let mut damaged = whole.clone();
+        damaged[at] ^= flip;
+        let file = file_of_durations(&BASE64_STANDARD.encode(damaged));
+        assert!(detect("a.parquet", file, &Limits::default()).is_ok(), "byte {at}");
     }
 }

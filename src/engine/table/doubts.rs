@@ -1,0 +1,137 @@
+//! Comparisons and conversions that give a result, but hardly the one that was meant.
+
+use std::cmp::Ordering;
+
+use indexmap::IndexSet;
+
+use super::{Column, Table};
+use crate::engine::diagnostic::{Code, Problem, Severity, abbreviate};
+use crate::engine::expr::{Formula, Use, UseKind};
+use crate::engine::value::{Disorder, Quantity, Value, instant};
+
+/// So many distinct values show what a column's order is like.
+const ORDERED_VALUES: usize = 2000;
+
+impl Table {
+    /// A warning, which still lacks its place.
+    pub(super) fn doubt_use(&self, Use { subject, kind, .. }: &Use<'_>) -> Option<Problem> {
+        let name = subject.text();
+        let problem = match kind {
+            UseKind::Equated(Some(other)) => list_beside(name, self.column_of(subject)?, other),
+            UseKind::Equated(None) => None,
+            UseKind::Ordered(bounds) => self.disorder(subject, bounds),
+            UseKind::Stripped => unlike_quantities(name, &self.texts_of(subject, usize::MAX)),
+        };
+        problem.map(|problem| problem.with_severity(Severity::Warning))
+    }
+
+    fn column_of(&self, subject: &Formula) -> Option<&Column> {
+        self.column(subject.bare_name()?).ok()
+    }
+
+    /// The distinct texts that an expression gives in the rows that are not excluded.
+    fn texts_of(&self, subject: &Formula, most: usize) -> IndexSet<String> {
+        let is_text =
+            |value: &Value| matches!(value, Value::Text(_)) && value.to_number() != Ok(None);
+        match self.column_of(subject) {
+            Some(Column::Coded { values, .. }) if self.is_dropped.is_empty() => {
+                let texts = values.iter().filter(|value| is_text(value)).take(most);
+                return texts.map(|value| value.to_text().into_owned()).collect();
+            }
+            Some(Column::Coded { .. }) | None => {}
+            Some(_) => return IndexSet::new(),
+        }
+        let mut texts = IndexSet::new();
+        let Ok(bound) = self.bind(subject) else { return texts };
+        let rows = (0..self.len() as u32).filter(|&row| !self.is_dropped(row));
+        for value in rows.filter_map(|row| bound.value(row).ok()) {
+            // An expression that gives numbers is not worked out for every row a second time.
+            if texts.len() == most || matches!(value, Value::Number(_)) {
+                break;
+            }
+            if !texts.contains(&*value.to_text()) && is_text(&value) {
+                texts.insert(value.to_text().into_owned());
+            }
+        }
+        texts
+    }
+
+    fn disorder(&self, subject: &Formula, bounds: &[&Value<'static>]) -> Option<Problem> {
+        let name = subject.text();
+        let texts = self.texts_of(subject, ORDERED_VALUES);
+        let bounds: Vec<_> = bounds.iter().map(|bound| bound.to_text()).collect();
+        let mut all: Vec<&str> = texts.iter().map(String::as_str).collect();
+        all.first()?;
+        all.extend(bounds.iter().map(|bound| &**bound));
+        let number = |text: &str| text.parse::<f64>().ok();
+        let are_numbers = all.iter().all(|text| number(text).is_some());
+        let as_compared = |a: &str, b: &str| match (number(a), number(b)) {
+            (Some(x), Some(y)) if are_numbers => x.partial_cmp(&y).unwrap_or(Ordering::Equal),
+            _ => a.cmp(b),
+        };
+        let disorder = Disorder::among(name, all, as_compared)?;
+        let help = if texts.iter().all(|text| instant(text).is_some()) {
+            "write the other date in ISO form too, as '2026-01-31'".to_owned()
+        } else {
+            format!(
+                "compare `{}` instead, with the other side in the same form: a date as \
+                 '2026-01-31', a quantity as a bare number, and the version 1.10 as 1010000",
+                disorder.remedy(name)
+            )
+        };
+        Some(Problem::new(Code::DoubtfulOrder, disorder.describe(name)).help(help))
+    }
+}
+
+/// A list is equal only to the text of the same list.
+fn list_beside(name: &str, column: &Column, other: &Value<'_>) -> Option<Problem> {
+    let Column::Coded { values, .. } = column else { return None };
+    let is_nested = |value: &&Value| matches!(value, Value::Nested(_));
+    let nested = values.iter().find(is_nested)?.to_text();
+    let other_text = other.to_text();
+    let is_met = values.iter().any(|value| !value.is_null() && value.key() == other.key());
+    if is_met || other_text.starts_with(['[', '{']) {
+        return None;
+    }
+    let (what, help) = if nested.starts_with('[') {
+        let help = format!(
+            "test its elements with `contains({name}, '{other_text}')`, or make a row of each by \
+             adding `{name}` to `explode` (with `calc`, `--explode A,B`)"
+        );
+        ("a list", help)
+    } else {
+        ("an object", format!("compare one of its fields, as in `{name}.FIELD`"))
+    };
+    let [nested, other] = [&nested, &other_text].map(|text| abbreviate(text, 40));
+    let message = format!("`{name}` is {what}, such as `{nested}`, which never equals `'{other}'`");
+    Some(Problem::new(Code::BadRows, message).help(help))
+}
+
+/// Finds two units among the texts, or a comma that nothing shows to separate thousands.
+fn unlike_quantities(name: &str, texts: &IndexSet<String>) -> Option<Problem> {
+    let all: Vec<_> =
+        texts.iter().filter_map(|text| Some((text, Quantity::parse(text)?))).collect();
+    // Zero is the same in every unit, and is often written without one.
+    let mut sized = all.iter().filter(|(_, quantity)| quantity.number != 0.0);
+    let (text, first) = sized.next()?;
+    if let Some((other_text, other)) = sized.find(|(_, other)| other.unit != first.unit) {
+        let message = format!("`number` takes `{text}` and `{other_text}` to be in one unit");
+        let help = match other.in_unit(&first.unit) {
+            Some(_) => format!("convert them with `number({name}, '{}')`", first.unit),
+            None => {
+                format!("scale each by its unit, as in `CASE WHEN ends_with({name}, 'k') THEN …`")
+            }
+        };
+        return Some(Problem::new(Code::BadRows, message).help(help));
+    }
+    let shows_marks = |digits: &str| digits.contains('.') || digits.matches(',').count() > 1;
+    let (text, _) = all.iter().find(|(_, quantity)| quantity.digits.contains(','))?;
+    if all.iter().any(|(_, quantity)| shows_marks(quantity.digits)) {
+        return None;
+    }
+    let message = format!("`number` takes the comma in `{text}` to separate thousands");
+    Some(Problem::new(Code::BadRows, message).help(format!(
+        "say so with `number(replace({name}, ',', ''))`; \
+         for a decimal comma, write `number(replace({name}, ',', '.'))`"
+    )))
+}
