@@ -52,6 +52,13 @@ fn together_they_use_every_kind_of_view() {
 }
 
 #[test]
+fn the_frozen_project_of_format_2_gives_the_same_figures() {
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/format-2");
+    let report = Folder::new().json(0, &["check", frozen.to_str().unwrap(), "--strict"]);
+    assert_eq!(report["claims"].as_array().unwrap().len(), 13);
+}
+
+#[test]
 fn the_frozen_project_of_format_1_gives_the_same_figures() {
     let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/format-1");
     let (folder, frozen) = (Folder::new(), frozen.to_str().unwrap());

@@ -1,0 +1,1 @@
+<testsuite name="s"><testcase name="a"/><testcase name="b"><failure/></testcase></testsuite>
