@@ -1,6 +1,7 @@
 //! Builds a tree from tokens by recursive descent, with a function for each level of precedence.
 
 mod operand;
+mod unknown;
 
 use std::sync::Arc;
 

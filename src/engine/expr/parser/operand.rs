@@ -1,7 +1,7 @@
 //! Literals, fields, calls and `CASE`.
 
-use super::{Parsed, Parser};
-use crate::engine::diagnostic::{Span, did_you_mean};
+use super::{Parsed, Parser, unknown};
+use crate::engine::diagnostic::Span;
 use crate::engine::expr::lexer::{NO_CASTS, SyntaxError, Token};
 use crate::engine::expr::{Aggregate, AggregateCall, Expr, Field, Function, Node};
 use crate::engine::value::{FieldPath, Step, Value};
@@ -102,7 +102,7 @@ impl Parser {
             let help = if name.ends_with("cast") {
                 NO_CASTS.to_owned()
             } else {
-                did_you_mean(name, "functions", known)
+                unknown::help(name, known)
             };
             return Err(SyntaxError::new(name_span, format!("unknown function `{name}`"), help));
         };
