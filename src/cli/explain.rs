@@ -16,6 +16,8 @@ use crate::tools::sql;
 
 /// This many rows are enough to show what they look like.
 const SAMPLE_ROWS: usize = 5;
+/// Without `--rows`, this many of the groups behind a mean are listed.
+const LISTED_GROUPS: usize = 30;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  recount explain 'ladder/accuracy?config=R9&vs.config=R0'")]
@@ -160,6 +162,7 @@ fn print_figure(address: &Address, figure: &Figure, output: &Output) {
         ("overlap", figure.shared_units_text()),
         ("pairs", pairs),
         ("p", figure.p.map(plain)),
+        ("p_rank", figure.p_rank.map(plain)),
         ("detectable", detectable),
     ];
     for (name, fact) in facts {
@@ -195,6 +198,13 @@ fn print_trace(trace: &Trace, output: &Output) {
     }
     for (name, definition) in &trace.definitions {
         print_fact("column", &format!("{name} = {definition}"), output);
+    }
+    let listed = trace.averaged.len().min(trace.rows.len().max(LISTED_GROUPS));
+    for group in &trace.averaged[..listed] {
+        print_fact(&group.text, &format!("{} (n = {})", group.name, grouped(group.n)), output);
+    }
+    if listed < trace.averaged.len() {
+        print_fact("", &format!("and {} more", grouped(trace.averaged.len() - listed)), output);
     }
     let header = ["  row".to_owned()].into_iter().chain(trace.columns.iter().cloned());
     let rows = trace.rows.iter().map(|row| {

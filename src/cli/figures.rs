@@ -41,16 +41,21 @@ fn cells(figures: &[Figure], by: &[String]) -> (Vec<String>, Vec<Vec<String>>) {
         None => "interval".to_owned(),
     };
     type Shown = fn(&Figure) -> Option<String>;
-    let columns: [(&str, Shown); 10] = [
+    let columns: [(&str, Shown); 12] = [
         ("metric", |figure| Some(figure.metric.clone())),
         ("subject", |figure| figure.subject.as_deref().map(Figure::value_text)),
         ("baseline", |figure| figure.baseline.as_deref().map(Figure::value_text)),
         ("value", |figure| Some(figure.value_text())),
+        ("sd", |figure| {
+            let sd = figure.part(Part::Sd).ok().filter(|_| figure.nature.is_over_sampled_groups);
+            sd.map(|_| figure.part_text(Part::Sd))
+        }),
         ("k", |figure| if figure.kind == Kind::Rate { figure.k.map(grouped) } else { None }),
         ("n", |figure| Some(figure.n_text().trim_start_matches("n = ").to_owned())),
         (&level, Figure::range_text),
         ("method", |figure| figure.interval.map(|interval| interval.method.name().to_owned())),
         ("p", |figure| figure.p.map(|_| figure.part_text(Part::P))),
+        ("p_rank", |figure| figure.p_rank.map(|_| figure.part_text(Part::PRank))),
         ("detectable", |figure| figure.mde.map(|_| figure.part_text(Part::Mde))),
     ];
     let filled: Vec<_> = columns
@@ -71,7 +76,10 @@ fn csv(figures: &[Figure], by: &[String]) -> String {
     let mut header: Vec<_> = by.iter().map(|column| csv_cell(column).to_string()).collect();
     header.push("metric".to_owned());
     header.extend(PARTS.map(|part| part.name().to_owned()));
-    header.extend(["excluded", "level", "method", "undefined", "undecided"].map(str::to_owned));
+    header.extend(
+        ["excluded", "level", "method", "undefined", "undecided", "sd", "p_rank"]
+            .map(str::to_owned),
+    );
     let row = |figure: &Figure| {
         let names =
             figure.group.values().chain([&figure.metric]).map(|text| csv_cell(text).to_string());
@@ -83,6 +91,8 @@ fn csv(figures: &[Figure], by: &[String]) -> String {
             figure.interval.map(|interval| interval.method.name().to_owned()),
             figure.undefined_text().map(|reason| csv_cell(&reason).to_string()),
             Some(figure.undecided.to_string()),
+            figure.part(Sd).ok().map(|sd| sd.to_string()),
+            figure.p_rank.map(|p| p.to_string()),
         ];
         let cells = names.chain(numbers).chain(rest.map(Option::unwrap_or_default));
         cells.collect::<Vec<_>>().join(",")

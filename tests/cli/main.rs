@@ -22,6 +22,7 @@ mod layers;
 mod left_out;
 mod lost_output;
 mod manual;
+mod methods;
 mod prose_in_blocks;
 mod publishing;
 mod reader;

@@ -1,12 +1,16 @@
 //! Figures from `calc` against scipy, statsmodels, scikit-learn and krippendorff. The values come
-//! from `tests/reference/statistics_values.py`.
+//! from `statistics_values.py` and `methods_values.py` in `tests/reference`.
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::folder::Folder;
 
-const ROWS: &str = include_str!("../reference/illustrative.csv");
+/// Rows, and the figures that are expected of them.
+const REFERENCES: [(&str, &str); 2] = [
+    (include_str!("../reference/illustrative.csv"), include_str!("../reference/statistics.json")),
+    (include_str!("../reference/awkward.csv"), include_str!("../reference/methods.json")),
+];
 
 #[derive(Deserialize)]
 struct Reference {
@@ -26,8 +30,7 @@ fn figure(folder: &Folder, file: &str, arguments: &[String]) -> Value {
     folder.json(0, &command)["figures"][0].take()
 }
 
-fn cases() -> Vec<Case> {
-    let text = include_str!("../reference/statistics.json");
+fn cases(text: &str) -> Vec<Case> {
     serde_json::from_str::<Reference>(text).unwrap().cases
 }
 
@@ -45,31 +48,35 @@ fn agrees(found: &Value, expected: &Value, within: f64) -> bool {
 #[test]
 fn figures_agree_with_independent_tools() {
     let folder = Folder::new();
-    folder.write("rows.csv", ROWS);
-    for case in cases() {
-        let found = figure(&folder, "rows.csv", &case.arguments);
-        assert!(
-            agrees(&found, &case.figure, case.within),
-            "{:?}\nfound {found}\nexpected {}",
-            case.arguments,
-            case.figure
-        );
+    for (rows, expected) in REFERENCES {
+        folder.write("rows.csv", rows);
+        for case in cases(expected) {
+            let found = figure(&folder, "rows.csv", &case.arguments);
+            assert!(
+                agrees(&found, &case.figure, case.within),
+                "{:?}\nfound {found}\nexpected {}",
+                case.arguments,
+                case.figure
+            );
+        }
     }
 }
 
 #[test]
 fn reversing_the_rows_changes_no_figure() {
     let folder = Folder::new();
-    let mut lines: Vec<&str> = ROWS.lines().collect();
-    lines[1..].reverse();
-    folder.write("rows.csv", ROWS);
-    folder.write("reversed.csv", lines.join("\n"));
-    let over_labels = ["macro_f1(truth, guess)", "alpha(guess, q, 'nominal')"];
-    let mut all = Vec::from(over_labels.map(|metric| vec!["-m".to_owned(), metric.to_owned()]));
-    all.extend(cases().into_iter().map(|case| case.arguments));
-    for arguments in all {
-        let [first, second] =
-            ["rows.csv", "reversed.csv"].map(|file| figure(&folder, file, &arguments));
-        assert_eq!(first, second, "{arguments:?}");
+    for (rows, expected) in REFERENCES {
+        let mut lines: Vec<&str> = rows.lines().collect();
+        lines[1..].reverse();
+        folder.write("rows.csv", rows);
+        folder.write("reversed.csv", lines.join("\n"));
+        let over_labels = ["macro_f1(truth, guess)", "alpha(guess, q, 'nominal')"];
+        let mut all = Vec::from(over_labels.map(|metric| vec!["-m".to_owned(), metric.to_owned()]));
+        all.extend(cases(expected).into_iter().map(|case| case.arguments));
+        for arguments in all {
+            let [first, second] =
+                ["rows.csv", "reversed.csv"].map(|file| figure(&folder, file, &arguments));
+            assert_eq!(first, second, "{arguments:?}");
+        }
     }
 }

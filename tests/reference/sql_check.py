@@ -26,7 +26,7 @@ FIXED_ADDRESSES = [
     *("r/rolled", "r/rolled?id=1&id=2", "r/exploded", "r/indexed", "r/scalar", "r/marks"),
     *("r/blanks", "r/stored", "r/composed", "r/count?mixed=1.0", "r/count?word=", "pooled"),
     *("r/heavy?arm=a&vs.arm=b&as=ratio", "r/heavy?vs=other&as=change", "r/agreement"),
-    "r/agreement?arm=a&vs.arm=b",
+    *("r/agreement?arm=a&vs.arm=b", "r/averaged", "r/averaged?arm=a&vs.arm=b", "r/ranked"),
     *("r/paired", "r/deep", "r/unpivoted", "r/by_line", "r/spaced", "r/levels", "r/dated"),
     *("r/partitioned", "r/units"),
 ]
@@ -128,6 +128,8 @@ def check(program: Path, seed: int, metrics: int) -> bool:
             "table": draw.choice(["rows", "sheet", "both"]),
             "missing": draw.choice(["exclude", "zero"]),
         }
+        averaging: list[dict[str, str]] = [{}, {}, {"per": "id"}, {"strata": "arm"}, {"per": "arm", "strata": "id"}]
+        settings |= draw.choice(averaging)
         rule = ", ".join(f"{key} = {json.dumps(text)}" for key, text in settings.items())
         Path("recount.toml").write_text(f"[metrics]\ngenerated = {{ {rule} }}\n")
         outcome = compare(program, "r/generated")

@@ -7,7 +7,7 @@ use super::shape::ShapeFlags;
 use crate::cli::choices::one_of;
 use crate::cli::read_flags::ReadFlags;
 use crate::engine::diagnostic::{OneOrMany, Problem, Result, Source};
-use crate::engine::methodology::{DEFAULT_TABLE, Methodology, Missing, Unit};
+use crate::engine::methodology::{Averaging, DEFAULT_TABLE, Methodology, Missing, Unit};
 use crate::engine::stats::{Contrast, IntervalChoice};
 use crate::host::Caller;
 
@@ -15,6 +15,7 @@ use crate::host::Caller;
 #[command(after_help = "Examples:
   recount calc results.csv
   recount calc results.csv -m 'rate(correct)' --by model
+  recount calc results.csv -m 'macro_f1(truth, guess)' --per seed
   recount calc results.csv -m 'mean(score)' --unit qid --where \"arm = 'new'\" --vs \"arm = 'old'\"")]
 pub struct Args {
     /// Files or folders of rows, or a sealed run's folder
@@ -48,6 +49,12 @@ pub struct Args {
     /// Rows that share this column are not independent; comparisons pair on it
     #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = "Statistics")]
     unit: Vec<String>,
+    /// Work the metric out for each value of this column, such as a seed, and take the mean
+    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = "Statistics")]
+    per: Vec<String>,
+    /// Give equal weight to each value of this column, such as a task; the values are fixed
+    #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = "Statistics")]
+    strata: Vec<String>,
     /// What a missing input means
     #[arg(long, value_name = "RULE", help_heading = "Statistics", value_parser = one_of::<Missing>())]
     missing: Option<Missing>,
@@ -94,6 +101,8 @@ impl Args {
             metric.unit = unit.clone().or(metric.unit.take());
             metric.missing = self.missing.or(metric.missing);
             metric.interval = self.interval.or(metric.interval);
+            metric.per.take_if(|_| !self.per.is_empty());
+            metric.strata.take_if(|_| !self.strata.is_empty());
         }
         for table in methodology.tables.values_mut() {
             table.unit = unit.clone().or(table.unit.take());
@@ -102,6 +111,13 @@ impl Args {
         settings.missing = self.missing.or(settings.missing);
         settings.interval = self.interval.or(settings.interval);
         settings.seed = self.seed.or(settings.seed);
+        settings.averaging = Averaging { per: self.per.clone(), strata: self.strata.clone() };
+        if let Some(column) = settings.averaging.repeated() {
+            let message = format!("`{column}` is named twice in `--per` and `--strata`");
+            let help =
+                "`--per` is for values that were sampled, and `--strata` for those that are fixed";
+            return Err(Problem::cannot_run(message).help(help));
+        }
         if let Some(level) = self.level {
             settings.level = Some(flag("--level", level));
         }

@@ -27,10 +27,7 @@ use crate::host::loose::{Inputs, Purpose, ReadOptions};
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let (run, sealed) = sealed::open(caller, &args.paths)?.unzip();
-    let rules = Arc::new(Rules {
-        methodology: args.rules(caller, sealed.flatten())?,
-        later: IndexMap::new(),
-    });
+    let rules = Arc::new(Rules::of(args.rules(caller, sealed.flatten())?));
     let expected = args.expect.as_deref().map(Written::parse).transpose()?;
     let subject = selection(&args.conditions)?;
     let baseline = args.vs.as_ref().map(|vs| selection(std::slice::from_ref(vs))).transpose()?;

@@ -58,7 +58,7 @@ fn check_later_metrics(project: &Project, problems: &mut Problems) {
             let mut outcomes = Vec::new();
             for rules in &all_rules {
                 let formula = Metric::formula(rules, &Located::unnamed(name));
-                outcomes.push(formula.and_then(|it| Metric::compile(rules, &it, None, &[])));
+                outcomes.push(formula.and_then(|it| Metric::compile(rules, &it, None, &[], false)));
             }
             if outcomes.iter().all(Result::is_err) {
                 problems.extend(outcomes.into_iter().find_map(Result::err));

@@ -2,7 +2,7 @@
 
 use super::Formula;
 use crate::engine::diagnostic::Span;
-use crate::engine::stats::{Measure, Measurement, Role, SIGNATURES, Signature, Statistic};
+use crate::engine::stats::{Labels, Measure, Measurement, Role, SIGNATURES, Signature, Statistic};
 use crate::engine::value::Value;
 
 /// One aggregate in a formula, with its constant arguments folded into `aggregate`.
@@ -26,6 +26,8 @@ pub enum Aggregate {
     /// An aggregate whose inputs go to the statistic as they are.
     Plain(Statistic),
 }
+
+const DEFAULT_BINS: u32 = 10;
 
 const LEVELS: [(&str, Measurement); 4] = [
     ("nominal", Measurement::Nominal),
@@ -64,10 +66,10 @@ impl Aggregate {
             "precision" => of_class(Aggregate::Precision),
             "recall" => of_class(Aggregate::Recall),
             "f1" => of_class(Aggregate::F1),
-            _ => match SIGNATURES.iter().find(|(known, ..)| *known == name) {
-                Some(&(_, usage, signature)) => (usage, choose(signature, last.as_ref())),
-                None => ("", None),
-            },
+            _ => {
+                let mut forms = SIGNATURES.iter().filter(|(known, ..)| *known == name);
+                ("", forms.find_map(|(.., form)| choose(*form, arguments.len(), last.as_ref())))
+            }
         };
         if let Some((aggregate, constants)) = choice
             && aggregate.roles().len() + constants == arguments.len()
@@ -76,7 +78,10 @@ impl Aggregate {
             arguments.truncate(aggregate.roles().len());
             return Ok((aggregate, arguments));
         }
-        Err(format!("{name}({usage})"))
+        let listed =
+            SIGNATURES.iter().filter(|(known, ..)| *known == name).map(|(_, usage, _)| *usage);
+        let usages = listed.chain(Some(usage)).filter(|usage| !usage.is_empty());
+        Err(usages.map(|usage| format!("{name}({usage})")).collect::<Vec<_>>().join("` or `"))
     }
 
     pub fn statistic(&self) -> Statistic {
@@ -120,22 +125,31 @@ impl Aggregate {
     }
 }
 
-/// The aggregate that a signature gives with this last argument, and how many constants it takes.
-fn choose(signature: Signature, last: Option<&Value<'_>>) -> Option<(Aggregate, usize)> {
-    let statistic = match signature {
-        Signature::Fixed(statistic) => return Some((Aggregate::Plain(statistic), 0)),
+/// The aggregate that a signature gives, if this many arguments with this last one fit it, and how
+/// many constants it takes.
+fn choose(
+    signature: Signature,
+    count: usize,
+    last: Option<&Value<'_>>,
+) -> Option<(Aggregate, usize)> {
+    let whole = || u32::try_from(last?.to_integer()?).ok().filter(|&k| k > 0);
+    let (statistic, constants) = match signature {
+        Signature::Fixed(statistic) => (statistic, 0),
         Signature::WithFraction(with) => {
-            with(last?.to_number().ok()?.filter(|q| (0.0..=1.0).contains(q))?)
+            (with(last?.to_number().ok()?.filter(|q| (0.0..=1.0).contains(q))?), 1)
         }
-        Signature::WithWhole(with) => {
-            with(u32::try_from(last?.to_integer()?).ok().filter(|&k| k > 0)?)
-        }
+        Signature::WithBins(with) if count == 2 => (with(DEFAULT_BINS), 0),
+        Signature::WithWhole(with) | Signature::WithBins(with) => (with(whole()?), 1),
+        Signature::WithLabels(with) if count == 2 => (with(Labels::True), 0),
+        Signature::WithLabels(with) if last?.key() == "all" => (with(Labels::All), 1),
+        Signature::WithLabels(_) => return None,
         Signature::WithLevel(with) => {
             let key = last?.key();
-            with(LEVELS.iter().find(|(level, _)| *level == key)?.1)
+            (with(LEVELS.iter().find(|(level, _)| *level == key)?.1), 1)
         }
     };
-    Some((Aggregate::Plain(statistic), 1))
+    let fits = statistic.roles().len() + constants == count;
+    fits.then_some((Aggregate::Plain(statistic), constants))
 }
 
 impl AggregateCall {
@@ -155,7 +169,7 @@ impl AggregateCall {
             Aggregate::Precision(class) => of_class("precision", class),
             Aggregate::Recall(class) => of_class("recall", class),
             Aggregate::F1(class) => of_class("F1 score", class),
-            Aggregate::Plain(statistic) => statistic.in_words(&x, &y),
+            Aggregate::Plain(statistic) => statistic.in_words([&x, &y, &input(2)]),
         };
         match &self.filter {
             Some(filter) => format!("{phrase}, among rows where `{}`", filter.text()),

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::sample::Codes;
 use super::{Figure, Kind, Metric};
+use crate::engine::methodology::Averaging;
 use crate::engine::stats::{Convention, Estimate, Measure, Statistic, exact_sum};
 use crate::engine::table::Rows;
 
@@ -12,10 +13,9 @@ const MOST_GROUPS: u32 = 200;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Definition {
-    NearestRank,
-    PopulationSpread,
-    AllLabels,
+    Convention(Convention),
     MeanOfGroups(String),
+    Pooled,
     ExcludedKept,
     MissingAsZero,
     SupersededRun(String),
@@ -32,14 +32,22 @@ impl Definition {
 impl fmt::Display for Definition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Definition::NearestRank => {
-                f.write_str("the nearest-rank quantile, without interpolation")
-            }
-            Definition::PopulationSpread => {
-                f.write_str("the population form, which divides by n and not by n − 1")
-            }
-            Definition::AllLabels => {
-                f.write_str("the macro average over all labels, with those that are only predicted")
+            Definition::Convention(convention) => f.write_str(match convention {
+                Convention::NearestRank => "the nearest-rank quantile, without interpolation",
+                Convention::Interpolated => "the interpolated quantile, not the nearest rank",
+                Convention::Population => {
+                    "the population form, which divides by n and not by n − 1"
+                }
+                Convention::Sample => "the sample form, which divides by n − 1 and not by n",
+                Convention::AllLabels => {
+                    "the macro average over all labels, with those that are only predicted"
+                }
+                Convention::TrueLabels => {
+                    "the macro average without the labels that are only predicted"
+                }
+            }),
+            Definition::Pooled => {
+                f.write_str("the figure on all the rows together, not the mean of the groups")
             }
             Definition::MeanOfGroups(column) => {
                 write!(f, "the mean of the groups by `{column}`, not the pooled mean")
@@ -67,12 +75,13 @@ impl Alternative {
     /// The figure under each definition that suits its metric. `arms` has the metric and the rows of
     /// the subject and, for a comparison, of the baseline.
     pub fn of_rows(figure: &Figure, arms: &[(&Metric, &Rows<'_>)]) -> Vec<Alternative> {
-        use Definition::{
-            AllLabels, ExcludedKept, MeanOfGroups, MissingAsZero, NearestRank, PopulationSpread,
-        };
+        use Definition::{ExcludedKept, MeanOfGroups, MissingAsZero, Pooled};
+        let other = figure.nature.statistic.and_then(Statistic::other_convention);
         let columns = arms.first().map(|(metric, rows)| metric.grouping_columns(rows));
-        let definitions = [NearestRank, PopulationSpread, AllLabels, ExcludedKept, MissingAsZero]
+        let definitions = other
+            .map(|(convention, _)| Definition::Convention(convention))
             .into_iter()
+            .chain([Pooled, ExcludedKept, MissingAsZero])
             .chain(columns.into_iter().flatten().map(MeanOfGroups));
         let alternative = |definition: Definition| {
             let under = |(metric, rows): &(&Metric, &Rows<'_>)| {
@@ -116,7 +125,10 @@ impl Metric {
             Definition::ExcludedKept => figure(&rows.with_excluded()).map(|figure| figure.estimate),
             Definition::MeanOfGroups(column) => {
                 let measure = self.lone_statistic().map(Statistic::measure);
-                if self.kind == Kind::Count || measure == Some(Measure::Total) {
+                if self.kind == Kind::Count
+                    || !self.averaging.is_none()
+                    || measure == Some(Measure::Total)
+                {
                     return None;
                 }
                 let groups = rows.split(std::slice::from_ref(column)).ok()?;
@@ -125,63 +137,39 @@ impl Metric {
                 let value = exact_sum(values.iter().copied()) / values.len() as f64;
                 Some(Estimate { value: Some(value), n: rows.used.len(), ..Estimate::default() })
             }
-            _ => self.aggregate_under(definition, rows),
+            Definition::Pooled if !self.averaging.is_none() => {
+                let pooled = Metric { averaging: Averaging::default(), ..self.clone() };
+                pooled.figure(rows).ok().map(|figure| figure.estimate)
+            }
+            Definition::Convention(convention) => {
+                let (own, statistic) = self.lone_statistic()?.other_convention()?;
+                let mut sample = self.sample(rows, &mut Codes::default()).ok()?;
+                sample.arm.aggregates[0].statistic = statistic;
+                sample.pieces = self.pieces(&sample.arm, &sample.layout);
+                (own == *convention).then(|| self.estimate(&sample))
+            }
+            Definition::MissingAsZero => self.with_missing_as_zero(rows),
+            Definition::Pooled
+            | Definition::SupersededRun(_)
+            | Definition::EarlierMethodology(_) => None,
         }
     }
 
-    /// The metric with its only aggregate worked out in another way.
-    fn aggregate_under(&self, definition: &Definition, rows: &Rows<'_>) -> Option<Estimate> {
-        use Convention::*;
-        let convention = self.lone_statistic()?.other_convention()?;
-        let suited = match convention {
-            NearestRank(_) => Definition::NearestRank,
-            PopulationSd | PopulationVariance => Definition::PopulationSpread,
-            AllLabels => Definition::AllLabels,
-            MissingAsZero => Definition::MissingAsZero,
-        };
-        if *definition != suited {
+    fn with_missing_as_zero(&self, rows: &Rows<'_>) -> Option<Estimate> {
+        let is_mean = matches!(self.lone_statistic()?, Statistic::Mean | Statistic::Rate);
+        if !is_mean || !self.averaging.is_none() {
             return None;
         }
         let sample = self.sample(rows, &mut Codes::default()).ok()?;
-        let observed = &sample.arm.aggregates[0];
-        let usual = crate::engine::stats::value(observed).ok()?;
-        let (mut n, size) = (observed.x.len(), observed.x.len() as f64);
-        let aggregate = match convention {
-            NearestRank(q) => {
-                sorted(&observed.x)[((q * size - 1e-9).ceil() as usize).clamp(1, n) - 1]
-            }
-            PopulationSd => usual * ((size - 1.0) / size).sqrt(),
-            PopulationVariance => usual * (size - 1.0) / size,
-            MissingAsZero => {
-                n += sample.missing;
-                usual * size / n as f64
-            }
-            // A label that is only predicted scores 0, so it only adds to the divisor.
-            AllLabels => {
-                usual * distinct(&observed.x)
-                    / distinct(&[&observed.x[..], &observed.y[..]].concat())
-            }
-        };
-        let (scale, shift) = self.term.affine()?;
-        let k = (self.kind == Kind::Rate).then(|| (usual * size).round() as usize);
+        let observed = &sample.arm.aggregates[0].x;
+        let (total, n) = (exact_sum(observed.iter().copied()), observed.len() + sample.missing);
+        let (scale, shift) = self.term.affine().filter(|_| !observed.is_empty())?;
         Some(Estimate {
-            value: Some(scale * aggregate + shift),
+            value: Some(scale * total / n as f64 + shift),
             n,
-            k,
+            k: (self.kind == Kind::Rate).then_some(total as usize),
             units: n,
             ..Estimate::default()
         })
     }
-}
-
-fn sorted(values: &[f64]) -> Vec<f64> {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted
-}
-
-fn distinct(values: &[f64]) -> f64 {
-    let mut sorted = sorted(values);
-    sorted.dedup();
-    sorted.len() as f64
 }

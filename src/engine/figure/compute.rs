@@ -1,11 +1,14 @@
 //! Figures: of one set of rows, of one against another, and derived from many.
 
+use super::averaging::Pieces;
 use super::reversal::ComparedArms;
 use super::sample::{Codes, Sample, count_undecided};
-use super::{Figure, Kind, Metric, range};
+use super::{Figure, Kind, Metric, Range, range};
 use crate::engine::diagnostic::{Code, Problem, Result, counted};
 use crate::engine::number::Style;
-use crate::engine::stats::{self, Contrast, Estimate, FigureNote, IntervalChoice, Shape};
+use crate::engine::stats::{
+    self, Contrast, Estimate, FigureNote, GroupMeans, IntervalChoice, Shape, strata,
+};
 use crate::engine::table::Rows;
 
 impl Metric {
@@ -15,9 +18,7 @@ impl Metric {
             return self.for_rows(rows)?.figure(rows);
         }
         let sample = self.sample(rows, &mut Codes::default())?;
-        let estimate = self.with_shape(|shape| stats::estimate(&sample.arm, shape, &self.options));
-        let mut figure =
-            Figure { range: self.range(&[&sample]), ..self.to_figure(estimate, &[&sample]) };
+        let mut figure = self.of_one_arm(self.estimate(&sample), &sample)?;
         figure.estimate.notes.extend(self.unit_hint(&[&sample]));
         Ok(figure)
     }
@@ -47,6 +48,13 @@ impl Metric {
         let mut codes = if is_one_table { Codes::default() } else { Codes::across_tables() };
         let (ours, theirs) =
             (self.sample(subject, &mut codes)?, other.sample(baseline, &mut codes)?);
+        if self.averaging != other.averaging {
+            return Err(Problem::new(
+                Code::BadAddress,
+                "the two arms have different `per` or `strata`",
+            )
+            .help("score both runs under one methodology, with `RUN@VERSION`"));
+        }
         if self.unit_in(subject.table) != other.unit_in(baseline.table)
             || ours.arm.units.is_some() != theirs.arm.units.is_some()
         {
@@ -68,24 +76,27 @@ impl Metric {
         }
         let [difference, a, b] = self.with_shape(|our_shape| {
             other.with_shape(|their_shape| {
-                stats::compare(
-                    [(&ours.arm, our_shape), (&theirs.arm, their_shape)],
-                    contrast,
-                    &self.options,
-                )
+                let options = &self.options;
+                match (&ours.pieces, &theirs.pieces) {
+                    (Pieces::Groups(a), Pieces::Groups(b)) => {
+                        GroupMeans::compare([a, b], contrast, options)
+                    }
+                    (Pieces::Strata(a), Pieces::Strata(b)) => {
+                        strata::compare([(a, our_shape), (b, their_shape)], contrast, options)
+                    }
+                    _ => stats::compare(
+                        [(&ours.arm, our_shape), (&theirs.arm, their_shape)],
+                        contrast,
+                        options,
+                    ),
+                }
             })
         });
         let arms = [(self, &ours), (other, &theirs)];
         let mut figure = Figure {
             range: range::of_contrast(contrast, arms),
-            subject: Some(Box::new(Figure {
-                range: self.range(&[&ours]),
-                ..self.to_figure(a, &[&ours])
-            })),
-            baseline: Some(Box::new(Figure {
-                range: other.range(&[&theirs]),
-                ..other.to_figure(b, &[&theirs])
-            })),
+            subject: Some(Box::new(self.of_one_arm(a, &ours)?)),
+            baseline: Some(Box::new(other.of_one_arm(b, &theirs)?)),
             kind: Kind::Comparison(contrast),
             style: match contrast {
                 Contrast::Difference => self.style.of_difference(),
@@ -94,6 +105,10 @@ impl Metric {
             },
             ..self.to_figure(difference, &[&ours, &theirs])
         };
+        if contrast == Contrast::Difference {
+            let Range { low, high } = self.limits(&ours).minus(other.limits(&theirs));
+            figure.estimate.keep_within(low, high);
+        }
         figure.estimate.notes.extend(self.unit_hint(&[&ours, &theirs]));
         if self.version != other.version && self.version.is_some() && other.version.is_some() {
             figure.estimate.notes.push(FigureNote::DifferentMethodologies);
@@ -112,9 +127,23 @@ impl Metric {
         let mut codes = Codes::default();
         let samples =
             arms.iter().map(|rows| self.sample(rows, &mut codes)).collect::<Result<Vec<_>>>()?;
-        let arms: Vec<_> = samples.iter().map(|sample| sample.arm.clone()).collect();
-        let estimates =
-            self.with_shape(|shape| stats::derive(&arms, shape, quantities, &self.options));
+        let (mut whole, mut in_strata, mut in_groups) = (Vec::new(), Vec::new(), Vec::new());
+        for sample in &samples {
+            match &sample.pieces {
+                Pieces::Whole => whole.push(sample.arm.clone()),
+                Pieces::Strata(cells) => in_strata.push(&cells[..]),
+                Pieces::Groups(groups) => in_groups.push(groups),
+            }
+        }
+        let estimates = self.with_shape(|shape| {
+            if !in_groups.is_empty() {
+                GroupMeans::derive(&in_groups, quantities, &self.options)
+            } else if !in_strata.is_empty() {
+                strata::derive(&in_strata, shape, quantities, &self.options)
+            } else {
+                stats::derive(&whole, shape, quantities, &self.options)
+            }
+        });
         let samples: Vec<_> = samples.iter().collect();
         let range = self.range(&samples);
         let to_figure = |estimate| Figure {
@@ -128,12 +157,31 @@ impl Metric {
 
     /// The same metric without resampling, for when only values are wanted.
     pub fn without_interval(&self) -> Metric {
-        let options = stats::Options { interval: Some(IntervalChoice::None), ..self.options };
+        let options = stats::Options {
+            interval: Some(IntervalChoice::None),
+            tests_ranks: false,
+            ..self.options
+        };
         let variants = self.variants_without_interval();
         Metric { options, suggests_unit: false, is_value_only: true, variants, ..self.clone() }
     }
 
-    fn with_shape<T>(&self, work: impl FnOnce(Shape<'_>) -> T) -> T {
+    pub(super) fn estimate(&self, sample: &Sample<'_>) -> Estimate {
+        self.with_shape(|shape| match &sample.pieces {
+            Pieces::Whole => stats::estimate(&sample.arm, shape, &self.options),
+            Pieces::Strata(cells) => strata::estimate(cells, shape, &self.options),
+            Pieces::Groups(groups) => groups.estimate(&self.options),
+        })
+    }
+
+    fn of_one_arm(&self, mut estimate: Estimate, sample: &Sample<'_>) -> Result<Figure> {
+        self.require_within_bounds(estimate.value)?;
+        let Range { low, high } = self.limits(sample);
+        estimate.keep_within(low, high);
+        Ok(Figure { range: self.range(&[sample]), ..self.to_figure(estimate, &[sample]) })
+    }
+
+    pub(super) fn with_shape<T>(&self, work: impl FnOnce(Shape<'_>) -> T) -> T {
         match self.term.affine() {
             Some((scale, shift)) => work(Shape::Affine { scale, shift }),
             None => work(Shape::General(&|aggregates| self.term.value(aggregates))),
@@ -145,6 +193,7 @@ impl Metric {
         if !matches!(self.kind, Kind::Rate | Kind::Count) {
             (estimate.k, estimate.pairs) = (None, None);
         }
+        estimate.notes.extend(self.averaging_notes(samples));
         let mut excluded = indexmap::IndexMap::new();
         for (reason, count) in samples.iter().flat_map(|sample| sample.rows.excluded()) {
             *excluded.entry(reason).or_default() += count;

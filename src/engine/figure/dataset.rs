@@ -140,7 +140,11 @@ impl Dataset {
             || needs.formulas.iter().any(|formula| !formula.aggregates.is_empty())
         {
             // Counting needs the table's unit, which is all that any unnamed metric adds.
-            self.metric(&Located::unnamed("count"), table).into_iter().for_each(want);
+            for is_sealed in [false, true] {
+                let count =
+                    Formula::unnamed("count").and_then(|it| self.compile(&it, table, is_sealed));
+                count.into_iter().for_each(&mut want);
+            }
         }
     }
 
@@ -163,7 +167,17 @@ impl Dataset {
     }
 
     pub fn metric_of(&self, formula: &Formula, table: Option<&str>) -> Result<Metric> {
-        let mut metric = Metric::compile(&self.rules, formula, table, &self.default_unit)?;
+        self.compile(formula, table, false)
+    }
+
+    /// As `metric_of`, for a formula that is sealed in the methodology.
+    pub fn sealed_metric_of(&self, formula: &Formula, table: Option<&str>) -> Result<Metric> {
+        self.compile(formula, table, true)
+    }
+
+    fn compile(&self, formula: &Formula, table: Option<&str>, is_sealed: bool) -> Result<Metric> {
+        let mut metric =
+            Metric::compile(&self.rules, formula, table, &self.default_unit, is_sealed)?;
         metric.suggests_unit &= self.suggests_units;
         metric.groupings.clone_from(&self.groupings);
         metric.version.clone_from(&self.version);

@@ -5,7 +5,7 @@ use super::term::{Expansion, Term};
 use super::versions::Variant;
 use crate::engine::diagnostic::{Code, Located, Result, listed};
 use crate::engine::expr::Formula;
-use crate::engine::methodology::{Better, DEFAULT_TABLE, MetricRule, Rules, Spread};
+use crate::engine::methodology::{Averaging, Better, DEFAULT_TABLE, MetricRule, Rules, Spread};
 use crate::engine::number::Style;
 use crate::engine::stats::{Measure, Options, Statistic};
 
@@ -23,10 +23,14 @@ pub struct Metric {
     pub term: Term,
     /// The columns that make the unit; none if it is the row.
     pub unit: Vec<String>,
+    pub averaging: Averaging,
     pub options: Options,
     pub kind: Kind,
     pub style: Style,
     pub(super) unit_label: Option<String>,
+    /// What the groups under `per` are called, if the metric says.
+    pub(super) group_label: Option<String>,
+    pub(super) bounds: Option<Located<[f64; 2]>>,
     /// Whether the unit is only the default, which a roll-up may lack.
     pub(super) has_default_unit: bool,
     pub(super) suggests_unit: bool,
@@ -51,23 +55,27 @@ impl Metric {
         }
     }
 
-    /// A formula that is only a metric's name is that metric, with all its settings.
+    /// A formula that is only a metric's name is that metric, with all its settings. `is_sealed` says
+    /// that the formula is written in the methodology, so that the defaults of recount.toml pass it by.
     pub fn compile(
         rules: &Rules,
         written: &Formula,
         table: Option<&str>,
         default_unit: &[String],
+        is_sealed: bool,
     ) -> Result<Metric> {
-        let defaults = &rules.methodology.statistics;
         let name = written.bare_name().unwrap_or(written.text());
         let named = written.bare_name().map(|name| rules.metric(name)).transpose()?.flatten();
+        let defaults =
+            &rules.defaults(if named.is_some() { rules.is_sealed(name) } else { is_sealed });
         let rule = named.clone().unwrap_or_default();
         let formula = rule.formula.as_ref().unwrap_or(written);
         let mut expansion = Expansion::new(rules);
         let term = expansion.term(
             formula,
             Vec::new(),
-            rule.missing.or(defaults.missing).unwrap_or_default(),
+            rule.missing,
+            defaults.missing.unwrap_or_default(),
         )?;
         if term.aggregates().is_empty() {
             return Err(formula
@@ -83,7 +91,14 @@ impl Metric {
             .chain([(&table_rule.unit, &table_rule.unit_label)])
             .find(|(unit, _)| unit.is_some());
         let (unit, unit_label) = chosen.unwrap_or((&defaults.unit, &defaults.unit_label));
-        let (kind, style) = appearance(&term);
+        let averaging = settle_averaging(&term, &rule, &expansion.met, &defaults.averaging)?;
+        let (kind, style) = match appearance(&term) {
+            (Kind::Count, _) if !averaging.is_none() => (Kind::Number, Style::default()),
+            usual => usual,
+        };
+        let of_groups = |rule: &&MetricRule| rule.per.is_some() && rule.unit.is_none();
+        let with_groups = std::iter::once(&rule).chain(&expansion.met).filter(of_groups);
+        let group_label = with_groups.filter_map(|rule| rule.unit_label.clone()).next();
         let of_lone_input = if term.affine().is_some() {
             expansion.met.iter().find_map(|rule| rule.interval)
         } else {
@@ -108,8 +123,14 @@ impl Metric {
             kind,
             style: rule.style()?.unwrap_or(style),
             unit_label: rule.unit_label.clone().or_else(|| unit_label.clone()),
+            group_label,
+            bounds: rule.bounds.clone(),
             has_default_unit: chosen.is_none(),
-            suggests_unit: unit.is_none() && default_unit.is_empty() && kind != Kind::Count,
+            suggests_unit: unit.is_none()
+                && default_unit.is_empty()
+                && kind != Kind::Count
+                && averaging.per.is_empty(),
+            averaging,
             groupings: Vec::new(),
             is_value_only: false,
             identity: table_rule.identity().to_vec(),
@@ -129,16 +150,48 @@ impl Metric {
             .flat_map(|term| &term.conditions)
             .chain(&self.condition)
             .flat_map(Formula::names);
-        let columns: indexmap::IndexSet<&str> =
-            self.unit.iter().map(String::as_str).chain(conditions).chain(inputs).collect();
+        let columns: indexmap::IndexSet<&str> = self
+            .unit
+            .iter()
+            .chain(self.averaging.columns())
+            .map(String::as_str)
+            .chain(conditions)
+            .chain(inputs)
+            .collect();
         columns.into_iter().collect()
     }
 
     /// The formula as a phrase, with expressions in backticks.
     pub fn in_words(&self) -> String {
-        let phrase = in_words(&self.term);
-        let Some(condition) = &self.condition else { return phrase };
-        format!("{phrase}, over rows where `{}`", condition.text())
+        let mut phrase = in_words(&self.term);
+        if let Some(condition) = &self.condition {
+            phrase += &format!(", over rows where `{}`", condition.text());
+        }
+        let Averaging { per, strata } = &self.averaging;
+        if !strata.is_empty() {
+            phrase += &format!(", with equal weight for each {}", listed(strata));
+        }
+        if !per.is_empty() {
+            phrase += &format!(", worked out for each {} and averaged", listed(per));
+        }
+        phrase
+    }
+
+    /// Whether its n is a number of trials, and not of rows.
+    pub fn counts_trials(&self) -> bool {
+        self.lone_statistic() == Some(Statistic::CountedRate)
+    }
+
+    /// Whether all its aggregates are counts, which skip missing values.
+    pub fn only_counts(&self) -> bool {
+        self.term.aggregates().iter().all(|call| call.aggregate.is_count())
+    }
+
+    /// Whether it only adds up counts, totals or extremes, so that it is no mean over its rows.
+    pub fn is_total(&self) -> bool {
+        let calls = self.term.aggregates();
+        self.term.is_linear()
+            && calls.iter().all(|call| call.aggregate.statistic().measure().is_exact())
     }
 }
 
@@ -164,6 +217,34 @@ fn in_words(term: &Term) -> String {
             format!("`{}`, in which {}", formula.text(), meanings.join("; and "))
         }
     }
+}
+
+/// The metric's `per` and `strata`, which must be those of any metric that it names and that has
+/// some. One that only scales or shifts another takes that one's.
+fn settle_averaging(
+    term: &Term,
+    rule: &MetricRule,
+    met: &[MetricRule],
+    flags: &Averaging,
+) -> Result<Averaging> {
+    let with_flags = |own: Averaging| Averaging {
+        per: if flags.per.is_empty() { own.per } else { flags.per.clone() },
+        strata: if flags.strata.is_empty() { own.strata } else { flags.strata.clone() },
+    };
+    let named: Vec<_> = met.iter().map(MetricRule::averaging).filter(|it| !it.is_none()).collect();
+    let mut own = rule.averaging();
+    if own.is_none() && term.affine().is_some() {
+        own = named.first().cloned().unwrap_or_default();
+    }
+    let own = with_flags(own);
+    if named.into_iter().any(|other| with_flags(other) != own) {
+        return Err(term
+            .formula
+            .problem(Code::BadExpression, "this metric names one whose `per` or `strata` differs from its own")
+            .help("give both the same, to work the whole formula out in each group; or, for arithmetic \
+                   on the means, combine named figures with `value = \"a / b\"`"));
+    }
+    Ok(own)
 }
 
 /// The one table that the metric and all those that it names read.
@@ -201,7 +282,7 @@ fn appearance(term: &Term) -> (Kind, Style) {
     let (is_unscaled, is_complement) = (scaling == (1.0, 0.0), scaling == (-1.0, 1.0));
     match statistic.measure() {
         Tally if is_unscaled => (Kind::Count, Style::count()),
-        Share if is_unscaled && statistic == Statistic::Rate => (Kind::Rate, Style::percent()),
+        Share if is_unscaled && statistic.is_rate() => (Kind::Rate, Style::percent()),
         Share if is_unscaled || is_complement => (Kind::Number, Style::percent()),
         Score(_) if is_unscaled => (Kind::Number, Style::fixed(3, "")),
         Tally | Total | Extreme | Average | PositiveAverage | Percentile | Spread | Share

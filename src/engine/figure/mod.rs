@@ -3,6 +3,7 @@
 mod absent;
 mod address;
 mod alternative;
+mod averaging;
 mod compute;
 mod dataset;
 mod metric;
@@ -30,7 +31,7 @@ pub use pooling::Pooling;
 pub use range::Range;
 pub use reversal::Reversal;
 pub use term::Term;
-pub use trace::Trace;
+pub use trace::{Averaged, Trace};
 
 #[cfg(test)]
 mod tests;

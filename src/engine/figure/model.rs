@@ -31,7 +31,7 @@ pub struct Figure {
     pub group: Group,
     #[serde(flatten)]
     pub estimate: Estimate,
-    /// How the rows are spread, if the figure is an average of them.
+    /// How the groups under `per` are spread, or else the rows if the figure is an average of them.
     #[serde(flatten)]
     pub dispersion: Option<Dispersion>,
     /// Rows with a missing input, whether they were left out or counted as zero.

@@ -1,5 +1,6 @@
 //! What a claim's words are held against, beyond the figure's numbers.
 
+use super::averaging::Pieces;
 use super::sample::Sample;
 use super::{Figure, Metric};
 use crate::engine::expr::{Aggregate, Formula};
@@ -15,6 +16,10 @@ pub struct Nature {
     pub statistic: Option<Statistic>,
     /// Whether that aggregate reads one column as it stands, with no arithmetic.
     pub is_of_column: bool,
+    /// Whether it has `per` or `strata`.
+    pub is_mean_of_groups: bool,
+    /// Whether it has `per`.
+    pub is_over_sampled_groups: bool,
     /// Set if the metric counts rows, so that its value is its own n.
     pub row_count: Option<RowCount>,
 }
@@ -34,8 +39,9 @@ impl Metric {
 
     pub(super) fn nature(&self, samples: &[&Sample<'_>]) -> Nature {
         let statistic = self.lone_statistic();
-        let counts_rows =
-            statistic.is_some() && self.term.aggregates()[0].aggregate == Aggregate::CountRows;
+        let counts_rows = statistic.is_some()
+            && self.averaging.is_none()
+            && self.term.aggregates()[0].aggregate == Aggregate::CountRows;
         let row_count = match samples {
             [sample] if counts_rows && sample.observed.len() == sample.rows.table.used_len() => {
                 Some(RowCount::Whole)
@@ -45,14 +51,27 @@ impl Metric {
         };
         let is_of_column = statistic.is_some()
             && matches!(&self.term.aggregates()[0].inputs[..], [input] if input.bare_name().is_some());
-        Nature { better: self.better, spread: self.spread, statistic, is_of_column, row_count }
+        Nature {
+            better: self.better,
+            spread: self.spread,
+            statistic,
+            is_of_column,
+            is_mean_of_groups: !self.averaging.is_none(),
+            is_over_sampled_groups: !self.averaging.per.is_empty(),
+            row_count,
+        }
     }
 
-    /// The spread of the rows, if the metric is an average of them.
+    /// The spread of the groups under `per`, or else of the rows if the metric is an average of them.
     pub(super) fn dispersion(&self, sample: &Sample<'_>) -> Option<Dispersion> {
         use Measure::*;
-        let is_average = match self.lone_statistic()?.measure() {
-            Average | PositiveAverage | Percentile => true,
+        if let Pieces::Groups(groups) = &sample.pieces {
+            return Dispersion::of(groups.values.clone().ok()?);
+        }
+        let statistic = self.lone_statistic()?;
+        let is_average = match statistic.measure() {
+            // The plain spread of rows that count unequally would describe another mean.
+            Average | PositiveAverage | Percentile => statistic != Statistic::WeightedMean,
             Tally | Total | Extreme | Spread | Share | Score(_) => false,
         };
         if !is_average || self.is_value_only {
@@ -68,7 +87,7 @@ impl Figure {
         if self.baseline.is_some() {
             return format!("a comparison has no {what}; each of its arms may");
         }
-        format!("only a mean, a median or another average of a column has {what}")
+        format!("only an unweighted average of a column, or a metric with `per`, has {what}")
     }
 
     /// The advice for `k of n` on a count that filters leave some rows out of.

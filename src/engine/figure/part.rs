@@ -21,6 +21,7 @@ pub enum Part {
     Low,
     High,
     P,
+    PRank,
     Mde,
     Abs,
     Share,
@@ -32,7 +33,7 @@ pub enum Part {
 }
 
 impl Part {
-    pub const NAMES: [(&str, Part); 20] = [
+    pub const NAMES: [(&str, Part); 21] = [
         ("n", Part::N),
         ("k", Part::K),
         ("units", Part::Units),
@@ -45,6 +46,7 @@ impl Part {
         ("low", Part::Low),
         ("high", Part::High),
         ("p", Part::P),
+        ("p_rank", Part::PRank),
         ("mde", Part::Mde),
         ("abs", Part::Abs),
         ("share", Part::Share),
@@ -102,6 +104,7 @@ impl Figure {
             Part::Low => self.interval.map(|interval| interval.low),
             Part::High => self.interval.map(|interval| interval.high),
             Part::P => self.p,
+            Part::PRank => self.p_rank,
             Part::Mde => self.mde,
             Part::Abs => self.value.map(f64::abs),
             Part::Share => self.share,
@@ -130,11 +133,17 @@ impl Figure {
     fn why_absent(&self, part: Part) -> String {
         let name = part.name();
         match part {
-            Part::P | Part::Mde if !matches!(self.kind, Kind::Comparison(_)) => {
+            Part::P if !matches!(self.kind, Kind::Comparison(_)) => {
+                "only a comparison, or a correlation of three or more independent rows, has `p`".to_owned()
+            }
+            Part::PRank | Part::Mde if !matches!(self.kind, Kind::Comparison(_)) => {
                 format!("only a comparison has `{name}`")
             }
             Part::Low | Part::High | Part::Se | Part::Mde => self.no_interval_reason(),
-            Part::Sd if self.dispersion.is_some() => "one row has no standard deviation".to_owned(),
+            Part::Sd if self.dispersion.is_some() => {
+                let one = if self.nature.is_over_sampled_groups { "group" } else { "row" };
+                format!("one {one} has no standard deviation")
+            }
             Part::Sd | Part::SdPop | Part::Min | Part::Max => {
                 self.no_dispersion_reason(&format!("`{name}`"))
             }
@@ -143,6 +152,9 @@ impl Figure {
                  the view sorts by it, and all groups are scored under one version"
                     .to_owned()
             }
+            Part::K if self.nature.is_mean_of_groups => "a mean over groups or strata has no `k`".to_owned(),
+            Part::PRank => "only a comparison of plain rates, means or medians, or of a metric with \
+                            `per`, has a test on ranks".to_owned(),
             Part::K => "only a rate or a count has `k`".to_owned(),
             Part::P => "this comparison's method gives no p-value".to_owned(),
             Part::Value | Part::Abs | Part::Share => format!("this figure has no `{name}`"),
@@ -156,7 +168,7 @@ impl Figure {
     pub fn part_style(&self, part: Part) -> Style {
         match part {
             _ if part.is_count() => Style::count(),
-            Part::P => Style::default(),
+            Part::P | Part::PRank => Style::default(),
             Part::Share => Style::percent(),
             Part::Se | Part::Sd | Part::SdPop | Part::Mde | Part::Abs => {
                 Style { signed: false, ..self.style.clone() }
@@ -169,7 +181,9 @@ impl Figure {
     pub fn part_text(&self, part: Part) -> String {
         match self.part(part) {
             Ok(_) if part == Part::Value => self.value_text(),
-            Ok(p) if part == Part::P && p > 0.0 && p < 1e-4 => format!("{p:.1e}"),
+            Ok(p) if matches!(part, Part::P | Part::PRank) && p > 0.0 && p < 1e-4 => {
+                format!("{p:.1e}")
+            }
             Ok(number) => self.part_style(part).print(number),
             Err(_) => "undefined".to_owned(),
         }

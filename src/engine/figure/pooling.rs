@@ -57,6 +57,7 @@ impl Metric {
     }
 
     /// Within a run no two rows in use share their identity, so any two that do are of two runs.
+    /// The groups under `per` are worked out apart, so each may have the same keys.
     fn repeats_in(&self, sample: &Sample<'_>) -> Option<Repeats> {
         let table = sample.rows.table;
         if self.identity.is_empty() || self.takes_runs_as_replicates() {
@@ -66,11 +67,12 @@ impl Metric {
         if grouping.count() as usize == table.len() {
             return None;
         }
+        let group_at = |at| sample.layout.keys_at(at).get(self.averaging.per_keys());
         let declared_units = if self.has_default_unit { None } else { sample.arm.units.as_ref() };
         let (mut first_with, mut repeats) = (HashMap::default(), None);
         for (at, &row) in sample.observed.iter().enumerate() {
             let id = grouping.ids[row as usize];
-            let first = *first_with.entry(id).or_insert(at);
+            let first = *first_with.entry((id, group_at(at))).or_insert(at);
             if first == at || declared_units.is_some_and(|units| units[first] == units[at]) {
                 continue;
             }
@@ -105,7 +107,7 @@ impl Repeats {
             (
                 "whose key another run has too",
                 "for the newest rows alone, cite a series with `latest`; to keep the runs apart, \
-                 group by `_run`; if they are repeats of the same items, name those as the `unit`",
+                 group by `_run`; for a mean over runs, set `per = \"_run\"`; if they are repeats of the same items, name those as the `unit`",
             )
         };
         let message = format!("{name} counts {} {what}", counted(self.rows, "row"));

@@ -6,11 +6,16 @@
 
 use super::sample::Sample;
 use super::{Metric, Term};
+use crate::engine::diagnostic::{Code, Result};
 use crate::engine::expr::{AggregateCall, Arithmetic, Expr, Formula, Function, Node};
 use crate::engine::methodology::Missing;
+use crate::engine::number::plain;
 use crate::engine::stats::{Contrast, Measure};
 use crate::engine::table::{Column, Table};
 use crate::engine::value::Value;
+
+/// A value this close to a bound, relatively, may have been rounded past it.
+const ROUNDING: f64 = 1e-12;
 
 /// Both ends belong to the range, and either may be infinite.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -109,7 +114,30 @@ impl Metric {
             };
             aggregates.push(aggregate_range(observations.statistic.measure(), input));
         }
-        term_range(&self.term, &aggregates)
+        let (own, declared) = (term_range(&self.term, &aggregates), self.declared_range());
+        Range { low: own.low.max(declared.low), high: own.high.min(declared.high) }
+    }
+
+    fn declared_range(&self) -> Range {
+        self.bounds.as_ref().map_or(Range::ANY, |bounds| Range { low: bounds[0], high: bounds[1] })
+    }
+
+    /// What its interval is kept within. The formulas for a mean over groups or strata do not know
+    /// what they average, so they could pass 100%.
+    pub(super) fn limits(&self, sample: &Sample<'_>) -> Range {
+        if self.averaging.is_none() { self.declared_range() } else { self.range(&[sample]) }
+    }
+
+    pub(super) fn require_within_bounds(&self, value: Option<f64>) -> Result<()> {
+        let (Some(bounds), Some(value)) = (&self.bounds, value) else { return Ok(()) };
+        if (value - value.clamp(bounds[0], bounds[1])).abs() <= ROUNDING * value.abs() {
+            return Ok(());
+        }
+        let message =
+            format!("`{}` is {} on some rows, outside its `bounds`", self.name, plain(value));
+        Err(bounds
+            .problem(Code::BadConfig, message)
+            .help("bounds are in the metric's own unit, so 100% is 1"))
     }
 }
 

@@ -6,12 +6,13 @@
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
+use super::averaging::Layout;
 use super::sample::Sample;
 use super::{Figure, Metric};
-use crate::engine::diagnostic::{Code, Problem};
+use crate::engine::diagnostic::{Code, Problem, counted};
 use crate::engine::expr::Aggregate;
 use crate::engine::number::grouped;
-use crate::engine::stats::{self, Contrast, Observations};
+use crate::engine::stats::{self, Contrast};
 
 /// A value of a column, or an overlap of units, that is smaller than this in an arm says little.
 const FEWEST: usize = 3;
@@ -23,6 +24,9 @@ const NOISE: f64 = 1e-12;
 pub struct Reversal {
     /// The column within whose values it does so; `None` for the units that both arms have.
     pub column: Option<String>,
+    /// Whether it is the mean over the strata that both arms have that does so, and not each one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_mean: bool,
     /// How many values of the column, or how many units, both arms have.
     pub shared: usize,
     /// The comparison's least and greatest value there; `None` where a ratio is undefined.
@@ -54,22 +58,38 @@ impl ComparedArms<'_> {
         if overall == 0.0 || figure.value.is_none() || counts_rows {
             return;
         }
+        // A clear lead that is gone on the shared units misleads as much as one that turns.
+        let level = self.contrast.apply(1.0, 1.0);
+        let is_clear = figure.interval.is_some_and(|it| !(it.low..=it.high).contains(&level));
+        let is_gone = |there: f64| there == -overall || (is_clear && there == 0.0);
         let smaller_arm = subject.units.min(baseline.units);
         if let Some((units, subset)) = shared
             && (units >= FEWEST || 2 * units >= smaller_arm)
         {
-            // A clear lead that is gone on the shared units misleads as much as one that turns.
-            let level = self.contrast.apply(1.0, 1.0);
-            let is_clear = figure.interval.is_some_and(|it| !(it.low..=it.high).contains(&level));
-            let reversal = self
-                .reversed_in(&[subset], |there| there == -overall || (is_clear && there == 0.0));
+            let reversal = self.reversed_in(&[subset], is_gone);
             figure.reversals.extend(reversal.map(|found| Reversal { shared: units, ..found }));
+        }
+        if !metric.averaging.strata.is_empty() {
+            let strata = Layout::shared(self.layouts(), metric.averaging.strata_keys());
+            let column = Some(metric.averaging.strata.join(", "));
+            if !strata.is_all
+                && let Some(found) = self.reversed_in(&[strata.rows], is_gone)
+            {
+                figure.reversals.push(Reversal {
+                    column,
+                    is_of_mean: true,
+                    shared: strata.values,
+                    ..found
+                });
+            }
         }
         // Within one value of its own input or unit, a metric has little left to vary.
         let calls = metric.term.aggregates();
         let is_own = |column: &str| {
             let mut inputs = calls.iter().flat_map(|call| &call.inputs);
-            metric.unit == [column] || inputs.any(|input| input.names().any(|name| name == column))
+            metric.unit == [column]
+                || metric.averaging.columns().any(|it| it == column)
+                || inputs.any(|input| input.names().any(|name| name == column))
         };
         for column in metric.groupings.iter().filter(|column| !is_own(column)) {
             let reversal = self
@@ -80,8 +100,17 @@ impl ComparedArms<'_> {
         }
     }
 
+    fn layouts(&self) -> [&Layout; 2] {
+        self.arms.map(|(_, sample)| &sample.layout)
+    }
+
     /// How many units both arms have, and their rows.
     fn shared_units(&self) -> Option<(usize, Subset)> {
+        let averaging = &self.arms[0].0.averaging;
+        if !averaging.per.is_empty() {
+            let groups = Layout::shared(self.layouts(), averaging.per_keys());
+            return Some((groups.values, groups.rows));
+        }
         let units = [self.arms[0].1.arm.units.as_ref()?, self.arms[1].1.arm.units.as_ref()?];
         let of_subject: HashSet<u32> = units[0].iter().copied().collect();
         let shared: HashSet<u32> =
@@ -133,6 +162,7 @@ impl ComparedArms<'_> {
         let finite = || comparisons.iter().copied().filter(|value| value.is_finite());
         Some(Reversal {
             column: None,
+            is_of_mean: false,
             shared: comparisons.len(),
             least: finite().reduce(f64::min),
             greatest: finite().reduce(f64::max),
@@ -169,18 +199,12 @@ fn rows_by_key(sample: &Sample<'_>, column: &str) -> Option<HashMap<Vec<String>,
 
 /// The metric's value on some rows of its arm.
 fn value_on((metric, sample): (&Metric, &Sample<'_>), rows: &[u32]) -> Option<f64> {
-    let narrowed = |all: &Observations| {
-        let kept: Vec<usize> =
-            rows.iter().filter_map(|row| all.rows.binary_search(row).ok()).collect();
-        let observations = Observations {
-            statistic: all.statistic,
-            rows: kept.iter().map(|&at| all.rows[at]).collect(),
-            x: kept.iter().map(|&at| all.x[at]).collect(),
-            y: kept.iter().filter_map(|&at| all.y.get(at).copied()).collect(),
-        };
-        stats::value(&observations).ok()
-    };
-    metric.term.value(&sample.arm.aggregates.iter().map(narrowed).collect::<Vec<_>>())
+    if !metric.averaging.is_none() {
+        return metric.mean_on(sample, rows);
+    }
+    let narrowed = sample.arm.narrowed(rows);
+    let values = narrowed.aggregates.iter().map(|observations| stats::value(observations).ok());
+    metric.term.value(&values.collect::<Vec<_>>())
 }
 
 impl Figure {
@@ -207,6 +231,9 @@ impl Figure {
         };
         let shared = grouped(reversal.shared);
         let rows = match &reversal.column {
+            Some(column) if reversal.is_of_mean => {
+                format!("on the {} of `{column}`", counted(reversal.shared, "value"))
+            }
             Some(column) => format!("within each of the {shared} values of `{column}`"),
             None if reversal.shared == 1 => format!("on the one of the {}", self.unit_noun()),
             None => format!("on the {shared} {}", self.unit_noun()),
@@ -224,6 +251,9 @@ impl Figure {
     pub fn reversal_warnings(&self, name: &str) -> Vec<Problem> {
         let warning = |reversal: &Reversal| {
             let help = match &reversal.column {
+                Some(column) if reversal.is_of_mean => format!(
+                    "run both arms on every `{column}`, or compare them only on those that they share"
+                ),
                 Some(column) => format!(
                     "the arms hold different mixes of `{column}`; compare them within each of its values"
                 ),

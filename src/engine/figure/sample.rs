@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::Metric;
+use super::averaging::{Layout, Pieces};
 use super::dataset::ID_LIKE;
 use crate::engine::diagnostic::Result;
 use crate::engine::expr::Role;
@@ -30,6 +31,8 @@ pub(super) struct Sample<'a> {
     /// Some aggregate observes each of these rows. The arm's row numbers index this list.
     pub observed: Vec<u32>,
     pub arm: ObservedArm,
+    pub layout: Layout,
+    pub pieces: Pieces,
     pub missing: usize,
     /// The rows that a `where` or a `FILTER` left out only because a value is missing; ascending.
     pub undecided: Vec<u32>,
@@ -61,17 +64,38 @@ impl Metric {
         }
         missing.sort();
         missing.dedup();
+        for observations in &aggregates {
+            if let Some((at, reason)) = observations.first_unfit() {
+                let problem = table
+                    .problem_at(observations.rows[at], format!("{reason}, which this row lacks"));
+                return Err(problem.help("check the order of the arguments, or exclude such rows"));
+            }
+        }
         let observed = renumber(&mut aggregates);
         let (units, unit_label) = self.units(table, &observed, &aggregates, codes)?.unzip();
+        let layout = self.layout(&rows, &observed, &missing)?;
+        let arm = ObservedArm { len: observed.len(), units, aggregates };
         let missing = missing.len() + table.missing_behind(self.columns().into_iter(), &observed);
         Ok(Sample {
             undecided: self.undecided(&rows, &observed)?,
             rows,
-            arm: ObservedArm { len: observed.len(), units, aggregates },
+            pieces: self.pieces(&arm, &layout),
+            arm,
+            layout,
             observed,
             missing,
-            unit_label,
+            unit_label: self.groups_noun().or(unit_label),
         })
+    }
+
+    /// What the groups under `per` are called, in the plural.
+    fn groups_noun(&self) -> Option<String> {
+        let noun = match &self.averaging.per[..] {
+            [] => return None,
+            [only] => plural(only.trim_start_matches('_'), "groups"),
+            _ => "groups".to_owned(),
+        };
+        Some(self.group_label.clone().unwrap_or(noun))
     }
 
     /// The rows that no aggregate observes, and that one would but for a condition that is null.
@@ -132,7 +156,7 @@ impl Metric {
         if let Some(shared) = &mut codes.units {
             units.iter_mut().for_each(|id| *id = shared.code(&format!("{:?}", grouping.keys(*id))));
         }
-        Ok(Some((units, self.unit_label.clone().unwrap_or_else(|| plural(last)))))
+        Ok(Some((units, self.unit_label.clone().unwrap_or_else(|| plural(last, "units")))))
     }
 
     /// An aggregate's item is its unit. A row that only other aggregates observe is its own.
@@ -145,16 +169,16 @@ impl Metric {
         let mut with_items = calls
             .iter()
             .zip(aggregates)
-            .filter(|(call, _)| call.aggregate.roles().get(1) == Some(&Role::Item))
+            .filter(|(call, _)| matches!(call.aggregate.roles(), [_, .., Role::Item]))
             .peekable();
-        let label =
-            with_items.peek()?.0.inputs[1].bare_name().map_or_else(|| "items".to_owned(), plural);
+        let column = with_items.peek()?.0.inputs.last()?.bare_name();
+        let label = column.map_or_else(|| "items".to_owned(), |name| plural(name, "units"));
         let mut units: Vec<u32> = (0..len as u32).map(|row| u32::MAX - row).collect();
         for (_, observations) in with_items {
             observations
                 .rows
                 .iter()
-                .zip(&observations.y)
+                .zip(observations.last_input())
                 .for_each(|(&row, &item)| units[row as usize] = item as u32);
         }
         Some((units, self.unit_label.clone().unwrap_or(label)))
@@ -186,8 +210,12 @@ impl Metric {
                 .filter(|sample| std::ptr::eq(sample.rows.table, table))
                 .flat_map(|sample| &sample.observed)
         };
-        ID_LIKE.into_iter().filter(|name| table.has_column(name)).find_map(|name| {
-            let grouping = table.grouping(&[name.to_owned()]).ok()?;
+        let strata = &self.averaging.strata;
+        let may_be_unit =
+            |name: &&str| table.has_column(name) && !strata.iter().any(|it| it == name);
+        ID_LIKE.into_iter().filter(may_be_unit).find_map(|name| {
+            // Each stratum may well number its own rows.
+            let grouping = table.grouping(&[&strata[..], &[name.to_owned()]].concat()).ok()?;
             let distinct =
                 rows().map(|&row| grouping.ids[row as usize]).collect::<HashSet<_>>().len();
             (1 < distinct && distinct < rows().count()).then_some(FigureNote::RepeatedId(name))
@@ -226,7 +254,7 @@ fn renumber(aggregates: &mut [Observations]) -> Vec<u32> {
 }
 
 /// What to call the units of a column: `question_id` gives "questions".
-fn plural(column: &str) -> String {
+fn plural(column: &str, otherwise: &str) -> String {
     let stem = column.rsplit('.').next().unwrap_or(column);
     match stem.strip_suffix("_id").unwrap_or(stem).to_ascii_lowercase().as_str() {
         "qid" => "questions".to_owned(),
@@ -238,6 +266,6 @@ fn plural(column: &str) -> String {
         {
             format!("{word}s")
         }
-        _ => "units".to_owned(),
+        _ => otherwise.to_owned(),
     }
 }

@@ -35,11 +35,14 @@ impl<'a> Expansion<'a> {
         Expansion { rules, path: Vec::new(), terms: 0, aggregates: 0, met: Vec::new() }
     }
 
+    /// `missing` is the rule of this term's metric or of one that leads to it, and `default` that of
+    /// the file in which the term is written.
     pub fn term(
         &mut self,
         formula: &Formula,
         conditions: Vec<Formula>,
-        missing: Missing,
+        missing: Option<Missing>,
+        default: Missing,
     ) -> Result<Term> {
         let first_aggregate = self.aggregates;
         self.aggregates += formula.aggregates.len();
@@ -76,15 +79,23 @@ impl<'a> Expansion<'a> {
                 }
             };
             let own = rule.clone().unwrap_or_default();
+            let inner_default = match &rule {
+                Some(_) => {
+                    self.rules.defaults(self.rules.is_sealed(name)).missing.unwrap_or_default()
+                }
+                None => default,
+            };
             self.met.extend(rule);
             self.path.push(name.clone());
             named.push(self.term(
                 &inner,
                 conditions.iter().cloned().chain(own.condition).collect(),
-                own.missing.unwrap_or(missing),
+                own.missing.or(missing),
+                inner_default,
             )?);
             self.path.pop();
         }
+        let missing = missing.unwrap_or(default);
         Ok(Term { formula: formula.clone(), conditions, missing, named, first_aggregate })
     }
 }
@@ -108,6 +119,11 @@ impl Term {
     pub(super) fn affine(&self) -> Option<(f64, f64)> {
         self.linear(&self.formula.root)
             .filter(|(scale, _)| *scale != 0.0 && self.aggregates().len() == 1)
+    }
+
+    /// Whether it is a sum of its aggregates, each times a constant.
+    pub(super) fn is_linear(&self) -> bool {
+        self.linear(&self.formula.root).is_some()
     }
 
     fn linear(&self, expr: &Expr) -> Option<(f64, f64)> {

@@ -8,7 +8,7 @@ use crate::engine::table::{Limits, RunFacts};
 
 fn figure(rules: &str, rows: &str, metric: &str) -> Result<Figure> {
     let methodology = Methodology::parse(&Source::file("m.toml", rules))?;
-    let rules = Arc::new(Rules { methodology, later: Default::default() });
+    let rules = Arc::new(Rules::of(methodology));
     let metric = Located::unnamed(metric);
     let needs = [Needs { metrics: vec![metric.clone()], ..Needs::default() }];
     let dataset = Dataset::load(

@@ -16,6 +16,9 @@ pub struct Trace {
     pub definitions: IndexMap<String, String>,
     /// The steps lead from the rows read to the rows used.
     pub funnel: Vec<Stage>,
+    /// What the figure is the plain mean of, if its metric has `per` or `strata`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub averaged: Vec<Averaged>,
     /// The columns of `rows`.
     pub columns: Vec<String>,
     /// The first of the rows used.
@@ -30,6 +33,17 @@ pub struct Stage {
     pub step: String,
     /// The rows that are left after it.
     pub rows: usize,
+}
+
+/// One group or stratum.
+#[derive(Debug, Clone, Serialize)]
+pub struct Averaged {
+    /// Its keys, as in `seed = 1`.
+    pub name: String,
+    pub value: Option<f64>,
+    /// The value as readers see it.
+    pub text: String,
+    pub n: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -141,6 +155,7 @@ impl Dataset {
                 })
                 .collect(),
             funnel,
+            averaged: metric.averaged_values(&sample),
             rows: sample.observed.iter().take(most_rows).map(traced).collect(),
             columns: columns.into_iter().map(str::to_owned).collect(),
             files: files

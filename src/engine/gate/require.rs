@@ -177,16 +177,18 @@ fn failing_groups(
 fn operands(gate: &Gate, require: &Formula, dataset: &Dataset) -> Result<Vec<Operand>> {
     let table = gate.table.as_ref().map(|table| table.as_str());
     dataset.rules.methodology.table_name(gate.table.as_ref())?;
+    let is_sealed = dataset.rules.methodology.gates.contains(gate);
+    let metric_of = if is_sealed { Dataset::sealed_metric_of } else { Dataset::metric_of };
     let mut operands = Vec::new();
     for field in &require.fields {
         let (name, part) = split_part(&field.name);
         let part = part.as_deref().map_or(Ok(Part::Value), Part::named)?;
-        let metric = dataset.metric_of(&Formula::unnamed(&Formula::quote_name(&name))?, table)?;
+        let metric = metric_of(dataset, &Formula::unnamed(&Formula::quote_name(&name))?, table)?;
         operands.push(Operand { text: field.name.clone(), metric, part });
     }
     for call in &require.aggregates {
         let formula = require.aggregate_alone(call);
-        let metric = dataset.metric_of(&formula, table)?;
+        let metric = metric_of(dataset, &formula, table)?;
         operands.push(Operand { text: formula.text().to_owned(), metric, part: Part::Value });
     }
     for operand in &mut operands {

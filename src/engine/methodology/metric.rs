@@ -1,5 +1,7 @@
 //! Metrics and the statistical settings that they may carry.
 
+use std::cmp::Ordering;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -85,9 +87,52 @@ pub struct Settings {
     pub resamples: Option<Located<u32>>,
     /// The bootstrap's seed; 0 if absent.
     pub seed: Option<u64>,
+    /// Only the flags of `calc` give every metric a `per` and `strata`.
+    #[serde(skip)]
+    pub averaging: Averaging,
+}
+
+/// The columns over whose values a metric is averaged.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Averaging {
+    /// Their values are a sample, as seeds are.
+    pub per: Vec<String>,
+    /// Their values are fixed, as the tasks of a benchmark are.
+    pub strata: Vec<String>,
+}
+
+impl Averaging {
+    pub fn is_none(&self) -> bool {
+        self.per.is_empty() && self.strata.is_empty()
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &String> {
+        self.per.iter().chain(&self.strata)
+    }
+
+    /// A column that is named twice, if there is one.
+    pub fn repeated(&self) -> Option<&String> {
+        self.columns().find(|column| self.columns().filter(|other| other == column).count() > 1)
+    }
 }
 
 impl Settings {
+    /// These settings, with those that they leave out taken from `below`.
+    pub(super) fn over(&self, below: &Settings) -> Settings {
+        let (ours, below) = (self.clone(), below.clone());
+        let label_below = if ours.unit.is_none() { below.unit_label } else { None };
+        Settings {
+            unit: ours.unit.or(below.unit),
+            unit_label: ours.unit_label.or(label_below),
+            missing: ours.missing.or(below.missing),
+            interval: ours.interval.or(below.interval),
+            level: ours.level.or(below.level),
+            resamples: ours.resamples.or(below.resamples),
+            seed: ours.seed.or(below.seed),
+            averaging: below.averaging,
+        }
+    }
+
     pub fn options(&self) -> Options {
         let default = Options::default();
         Options {
@@ -95,6 +140,7 @@ impl Settings {
             interval: self.interval,
             resamples: self.resamples.as_deref().copied().unwrap_or(default.resamples),
             seed: self.seed.unwrap_or(default.seed),
+            ..default
         }
     }
 
@@ -145,8 +191,16 @@ pub struct MetricRule {
     pub unit: Option<Located<Unit>>,
     /// What the units are called, in the plural.
     pub unit_label: Option<String>,
+    /// Works the metric out for each value of these columns, such as a seed, and takes the mean.
+    pub per: Option<Located<OneOrMany>>,
+    /// Gives each value of these columns, such as a task, equal weight. They are fixed, not sampled.
+    pub strata: Option<Located<OneOrMany>>,
     pub missing: Option<Missing>,
     pub interval: Option<IntervalChoice>,
+    /// The least and the greatest value that it can have. Its interval is kept inside them.
+    pub bounds: Option<Located<[f64; 2]>>,
+    /// Whether a bare number in a claim is a percentage, so that `74.0` holds for 0.74.
+    pub percent: Option<Located<bool>>,
     pub better: Option<Better>,
     /// What a bare `±` in a claim stands for.
     pub spread: Option<Spread>,
@@ -156,13 +210,43 @@ pub struct MetricRule {
 
 impl MetricRule {
     pub fn style(&self) -> Result<Option<Style>> {
-        self.display.as_ref().map(parse_display).transpose()
+        let style = self.display.as_ref().map(parse_display).transpose()?;
+        let Some(percent) = self.percent.as_ref().filter(|percent| percent.value) else {
+            return Ok(style);
+        };
+        match style.unwrap_or_else(Style::percent).with_bare_percent() {
+            Some(style) => Ok(Some(style)),
+            None => Err(percent
+                .problem(Code::BadConfig, "`percent` does not suit a `display` in another unit")
+                .help("write `display` as \"0.0%\" or \"0.0\", or drop `percent`")),
+        }
+    }
+
+    pub fn averaging(&self) -> Averaging {
+        let [per, strata] = [&self.per, &self.strata]
+            .map(|columns| columns.as_ref().map_or_else(Vec::new, |columns| columns.to_vec()));
+        Averaging { per, strata }
     }
 
     pub fn validate(&self) -> Result<()> {
         self.style()?;
         if let Some(condition) = &self.condition {
             condition.require_row_level()?;
+        }
+        if let Some(bounds) = &self.bounds
+            && bounds[0].partial_cmp(&bounds[1]) != Some(Ordering::Less)
+        {
+            let problem =
+                bounds.problem(Code::BadConfig, "the first bound must be below the second");
+            return Err(problem.help("write them as in `[0, 1]` or `[0, inf]`"));
+        }
+        if let Some(column) = self.averaging().repeated()
+            && let Some(place) = self.strata.as_ref().or(self.per.as_ref())
+        {
+            let message = format!("`{column}` is named twice in `per` and `strata`");
+            let help =
+                "`per` is for values that were sampled, and `strata` for those that are fixed";
+            return Err(place.problem(Code::BadConfig, message).help(help));
         }
         check_unit(self.unit.as_ref())
     }
@@ -176,13 +260,14 @@ impl MetricRule {
             display: None,
             better: None,
             spread: None,
+            percent: None,
             ..rule.clone()
         };
         let turns_better = self.better.zip(later.better).is_some_and(|(sealed, now)| sealed != now);
         if turns_better || ![MetricRule::default(), meaning(self)].contains(&meaning(later)) {
             let message = format!("`{name}` is a sealed metric, and this entry redefines it");
             let help = "give the new metric a new name; of a sealed one only `label`, \
-                        `description`, `display` and `spread` can change, \
+                        `description`, `display`, `percent` and `spread` can change, \
                         and `better` can be added";
             return Err(later.problem(Code::MethodologyChanged, message).help(help));
         }
@@ -192,6 +277,7 @@ impl MetricRule {
             display: later.display.clone().or_else(|| self.display.clone()),
             better: self.better.or(later.better),
             spread: later.spread.or(self.spread),
+            percent: later.percent.clone().or_else(|| self.percent.clone()),
             ..self.clone()
         })
     }

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use gate::{Gate, Test};
-pub use metric::{Better, MetricRule, Missing, Settings, Spread, Unit, parse_display};
+pub use metric::{Averaging, Better, MetricRule, Missing, Settings, Spread, Unit, parse_display};
 pub use pattern::Pattern;
 pub use table::{Duplicates, Join, TableRule};
 pub use validate::{check_format, check_name, dependency_order};
@@ -109,9 +109,26 @@ impl Methodology {
 pub struct Rules {
     pub methodology: Methodology,
     pub later: IndexMap<String, Located<MetricRule>>,
+    /// The defaults of recount.toml, which nothing sealed takes.
+    pub later_statistics: Settings,
 }
 
 impl Rules {
+    /// A methodology to which nothing is added.
+    pub fn of(methodology: Methodology) -> Rules {
+        Rules { methodology, later: IndexMap::new(), later_statistics: Settings::default() }
+    }
+
+    /// The defaults for a metric or an expression that is sealed in the methodology, or is not.
+    pub fn defaults(&self, is_sealed: bool) -> Settings {
+        let sealed = &self.methodology.statistics;
+        if is_sealed { sealed.clone() } else { self.later_statistics.over(sealed) }
+    }
+
+    pub fn is_sealed(&self, metric: &str) -> bool {
+        self.methodology.metrics.contains_key(metric)
+    }
+
     /// `count`, then the sealed metrics, then those added later.
     pub fn metric_names(&self) -> Vec<&str> {
         let all = self.methodology.metrics.iter().chain(&self.later);
@@ -121,8 +138,7 @@ impl Rules {
     }
 
     pub fn is_added_later(&self, metric: &str) -> bool {
-        !self.methodology.metrics.contains_key(metric)
-            && self.later.get(metric).is_some_and(|rule| rule.formula.is_some())
+        !self.is_sealed(metric) && self.later.get(metric).is_some_and(|rule| rule.formula.is_some())
     }
 
     /// A named metric, with any later wording laid over it. `count` has no rule.

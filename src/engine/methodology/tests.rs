@@ -41,6 +41,7 @@ fn a_later_entry_may_reword_a_sealed_metric_but_not_redefine_it() {
     let rules = |later: &str| Rules {
         methodology: parse("[metrics.a]\nvalue = 'rate(x)'").unwrap(),
         later: parse_toml(&Source::unnamed(later)).unwrap(),
+        later_statistics: Settings::default(),
     };
     assert_eq!(rules("a = { label = 'A' }").metric("a").unwrap().unwrap().label.unwrap(), "A");
     assert_eq!(

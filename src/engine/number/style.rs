@@ -14,6 +14,8 @@ pub struct Style {
     pub decimals: Option<usize>,
     /// Whether a positive number gets a `+`.
     pub signed: bool,
+    /// Whether a number with no unit is a percentage.
+    pub is_bare_percent: bool,
 }
 
 impl Style {
@@ -31,6 +33,7 @@ impl Style {
             suffix: unsigned[end..].to_owned(),
             decimals: Some(fraction.len()),
             signed: unsigned.len() < example.len(),
+            is_bare_percent: false,
         })
     }
 
@@ -46,9 +49,15 @@ impl Style {
         Style::fixed(0, "")
     }
 
+    /// The same style for a metric with `percent = true`; `None` if it has another unit.
+    pub fn with_bare_percent(self) -> Option<Style> {
+        let suits = self.prefix.is_empty() && (self.suffix.is_empty() || self.is_hundredths());
+        suits.then_some(Style { is_bare_percent: true, ..self })
+    }
+
     /// Whether the printed number is a hundred times the value.
     pub fn is_hundredths(&self) -> bool {
-        matches!(self.suffix.trim(), "%" | "pp" | "points")
+        self.is_bare_percent || matches!(self.suffix.trim(), "%" | "pp" | "points")
     }
 
     /// The style of a difference between two figures of this style: per cent becomes points.
@@ -97,7 +106,9 @@ impl Style {
         let shown = if self.is_hundredths() { value * 100.0 } else { value };
         let is_honest = |&decimals: &usize| {
             let read: f64 = rounded(shown, decimals).parse().unwrap_or(0.0);
-            self.suffix.trim() != "%" || !(read == 0.0 || read == 100.0) || read == shown.abs()
+            let is_percent =
+                self.suffix.trim() == "%" || (self.is_bare_percent && self.suffix.is_empty());
+            !is_percent || !(read == 0.0 || read == 100.0) || read == shown.abs()
         };
         let digits = rounded(shown, (decimals..=MOST_DECIMALS).find(is_honest).unwrap_or(decimals));
         let is_zero = !digits.bytes().any(|digit| matches!(digit, b'1'..=b'9'));

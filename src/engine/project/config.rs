@@ -12,7 +12,7 @@ use crate::engine::expr::Formula;
 use crate::engine::figure::{Part, RunChoice};
 use crate::engine::files::Root;
 use crate::engine::methodology::{
-    Gate, MetricRule, check_format, check_name, dependency_order, parse_display,
+    Gate, MetricRule, Settings, check_format, check_name, dependency_order, parse_display,
 };
 use crate::engine::stats::Contrast;
 use crate::engine::table::Limits;
@@ -44,6 +44,9 @@ pub struct Config {
     pub documents: Option<Located<OneOrMany>>,
     #[serde(default)]
     pub series: IndexMap<String, Located<SeriesRule>>,
+    /// Defaults for this file's metrics and expressions.
+    #[serde(default)]
+    pub statistics: Settings,
     /// Metrics added after the runs were sealed, and new wording for sealed ones.
     #[serde(default)]
     pub metrics: IndexMap<String, Located<MetricRule>>,
@@ -128,6 +131,7 @@ impl Config {
     pub fn parse(source: &Source) -> Result<Config> {
         check_format(source)?;
         let config: Config = parse_toml(source)?;
+        config.statistics.validate()?;
         for (name, metric) in &config.metrics {
             check_name("metric", name, false).map_err(|problem| metric.cite(problem))?;
             if name == "count" {

@@ -205,7 +205,9 @@ impl Evidence {
         };
         figure.label = named.label.clone().unwrap_or(figure.label);
         if let Some(display) = &named.display {
-            figure.style = parse_display(display)?;
+            let style = parse_display(display)?;
+            let bare = style.clone().with_bare_percent().filter(|_| figure.style.is_bare_percent);
+            figure.style = bare.unwrap_or(style);
         }
         Ok(figure)
     }

@@ -186,6 +186,7 @@ impl Project {
         Arc::new(Rules {
             methodology: methodology.cloned().unwrap_or_else(Methodology::none),
             later: self.config.metrics.clone(),
+            later_statistics: self.config.statistics.clone(),
         })
     }
 }

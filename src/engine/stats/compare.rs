@@ -7,8 +7,8 @@ use super::estimate::estimate_side;
 use super::side::Side;
 use super::units::Numbering;
 use super::{
-    Contrast, Estimate, FigureNote, IntervalChoice, ObservedArm, Options, Shape, Undefined,
-    bootstrap,
+    Contrast, Estimate, FigureNote, Interval, IntervalChoice, ObservedArm, Options, Shape,
+    Undefined, bootstrap, caution, rank_tests,
 };
 
 /// The normal quantile for 80% power.
@@ -25,7 +25,8 @@ pub fn compare(
     let sides = [&subject, &baseline];
     let overlap = Overlap::of(sides);
     let n = subject.n() + baseline.n();
-    let mut estimate = Estimate::of(contrasted(sides, contrast), n, overlap.units());
+    let mut estimate =
+        Estimate::of(contrasted(sides.map(|side| &side.value), contrast), n, overlap.units());
     estimate.notes.extend(pairing_note(sides, overlap));
     let averages = subject.average().zip(baseline.average());
     estimate.pairs = averages.as_ref().and_then(|(a, b)| difference::pairs([a, b], overlap));
@@ -39,14 +40,26 @@ pub fn compare(
         difference::attach(&mut estimate, [&a, &b], overlap, options);
     } else {
         let quantity = |arms: &[f64]| vec![contrast.apply(arms[0], arms[1])];
-        bootstrap::attach(std::slice::from_mut(&mut estimate), &sides, &quantity, options);
+        bootstrap::attach(
+            std::slice::from_mut(&mut estimate),
+            &[&[&subject], &[&baseline]],
+            &quantity,
+            options,
+        );
+        sides.iter().for_each(|side| caution::of_resampled_arm(&mut estimate, side));
     }
-    estimate.mde = estimate.interval.map(|interval| {
-        let z = z_critical(interval.level);
-        (z + Z_POWER) * (interval.high - interval.low) / (2.0 * z)
-    });
+    estimate.mde = estimate.interval.map(detectable);
+    if options.tests_ranks && estimate.value.is_some() {
+        estimate.p_rank = rank_tests::p_value(sides, overlap.shared > 0);
+    }
     let [subject, baseline] = sides.map(|side| estimate_side(side, options));
     [estimate, subject, baseline]
+}
+
+/// The smallest difference that a comparison with this interval would detect four times in five.
+pub(super) fn detectable(interval: Interval) -> f64 {
+    let z = z_critical(interval.level);
+    (z + Z_POWER) * (interval.high - interval.low) / (2.0 * z)
 }
 
 /// Several quantities derived from the metric's value on many arms (Shapley values), with intervals
@@ -54,32 +67,46 @@ pub fn compare(
 pub fn derive(
     arms: &[ObservedArm],
     shape: Shape<'_>,
-    quantities: &(dyn Fn(&[f64]) -> Vec<f64> + Sync),
+    quantities: &bootstrap::Quantities,
     options: &Options,
 ) -> Vec<Estimate> {
     let sides: Vec<_> = arms.iter().map(|arm| Side::new(arm, shape)).collect();
-    let n = sides.iter().map(Side::n).sum();
-    let units = if sides.iter().all(Side::has_units) {
-        Numbering::of(sides.iter().flat_map(Side::used_units)).count
-    } else {
-        sides.iter().map(|side| side.units).sum()
-    };
-    let undefined = sides.iter().find_map(|side| side.value.as_ref().err());
-    let value_of = |side: &Side| *side.value.as_ref().unwrap_or(&f64::NAN);
-    let values = quantities(&sides.iter().map(value_of).collect::<Vec<_>>());
+    let sides: Vec<_> = sides.iter().collect();
+    let values: Vec<_> = sides.iter().map(|side| side.value.clone()).collect();
+    derive_from(&sides.chunks(1).collect::<Vec<_>>(), &values, quantities, options)
+}
+
+/// Each arm is given as its strata, and has one of the values.
+pub(super) fn derive_from(
+    arms: &[&[&Side]],
+    values: &[Outcome],
+    quantities: &bootstrap::Quantities,
+    options: &Options,
+) -> Vec<Estimate> {
+    let sides = arms.concat();
+    let (n, units) = (sides.iter().map(|side| side.n()).sum(), distinct_units(&sides));
+    let undefined = values.iter().find_map(|value| value.as_ref().err());
+    let values: Vec<_> = values.iter().map(|value| *value.as_ref().unwrap_or(&f64::NAN)).collect();
     let estimate = |value| {
         let value = undefined.cloned().map_or_else(|| finite(value), Err);
         Estimate::of(value, n, units)
     };
-    let mut estimates: Vec<_> = values.into_iter().map(estimate).collect();
-    let sides: Vec<_> = sides.iter().collect();
-    bootstrap::attach(&mut estimates, &sides, quantities, options);
+    let mut estimates: Vec<_> = quantities(&values).into_iter().map(estimate).collect();
+    bootstrap::attach(&mut estimates, arms, quantities, options);
     estimates
 }
 
-fn contrasted([subject, baseline]: [&Side; 2], contrast: Contrast) -> Outcome {
-    let subject = subject.value.clone().map_err(|why| Undefined::InSubject(why.into()))?;
-    let baseline = baseline.value.clone().map_err(|why| Undefined::InBaseline(why.into()))?;
+pub(super) fn distinct_units(sides: &[&Side]) -> usize {
+    if sides.iter().all(|side| side.has_units()) {
+        Numbering::of(sides.iter().flat_map(|side| side.used_units())).count
+    } else {
+        sides.iter().map(|side| side.sampled_units()).sum()
+    }
+}
+
+pub(super) fn contrasted([subject, baseline]: [&Outcome; 2], contrast: Contrast) -> Outcome {
+    let subject = subject.clone().map_err(|why| Undefined::InSubject(why.into()))?;
+    let baseline = baseline.clone().map_err(|why| Undefined::InBaseline(why.into()))?;
     if contrast != Contrast::Difference && baseline == 0.0 {
         return Err(Undefined::ZeroBaseline);
     }

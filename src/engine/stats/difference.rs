@@ -3,12 +3,16 @@
 use super::distribution::t_tail;
 use super::estimate::{Bounds, score_interval, student};
 use super::proportion::{corrected_phi, newcombe};
+use super::sampling::{self, Sampling};
 use super::side::{Average, Side};
 use super::significance::{fisher, mcnemar};
-use super::units::{Numbering, influences, magnitude, standard_error};
-use super::{Estimate, IntervalChoice, Method, NoInterval, Options, Pairs};
+use super::units::{Numbering, standard_error};
+use super::{Estimate, IntervalChoice, Method, NoInterval, Options, Pairs, caution, robust};
 
 type Arms<'a> = [&'a Average<'a>; 2];
+
+/// Rows that are counts can stand for more trials than Fisher's test could sum over.
+const MOST_FOR_FISHER: usize = 4_000_000_000;
 
 /// How many units two arms share, and how many each has to itself.
 #[derive(Clone, Copy)]
@@ -24,7 +28,7 @@ impl Overlap {
         } else {
             0
         };
-        Overlap { shared, only: [a.units - shared, b.units - shared] }
+        Overlap { shared, only: [a, b].map(|side| side.sampled_units() - shared) }
     }
 
     pub fn units(self) -> usize {
@@ -34,7 +38,10 @@ impl Overlap {
 
 /// The four counts of two rates that have every unit once in each arm.
 pub fn pairs([a, b]: Arms, overlap: Overlap) -> Option<Pairs> {
-    let is_matched = |arm: &Average| arm.is_rate() && arm.n() == overlap.shared;
+    let is_matched = |arm: &Average| {
+        let is_of_single_trials = arm.sample.y.iter().all(|trials| *trials == 1.0);
+        arm.is_rate() && arm.n() == overlap.shared && is_of_single_trials
+    };
     if !(is_matched(a) && is_matched(b)) {
         return None;
     }
@@ -65,13 +72,17 @@ pub fn attach(estimate: &mut Estimate, arms: Arms, overlap: Overlap, options: &O
         let (b, _) = score_interval(b, own[1], options.level)?;
         Ok((newcombe(a, b, correlation), method))
     };
+    let is_wanted = options.interval != Some(IntervalChoice::None);
+    let is_paired = overlap.shared > 0;
+    let sampling = if is_wanted { sampling_of(arms, is_paired) } else { None };
     let (bounds, p) = match (estimate.pairs, error) {
         _ if a.sample.has_split_item || b.sample.has_split_item => {
             (Err(NoInterval::SplitItem), None)
         }
         _ if as_rates && overlap.shared == 0 => {
             let is_plain = !a.is_clustered() && !b.is_clustered();
-            let p = is_plain.then(|| fisher([a.k(), a.n()], [b.k(), b.n()]));
+            let p = (is_plain && a.n().min(b.n()) <= MOST_FOR_FISHER)
+                .then(|| fisher([a.k(), a.n()], [b.k(), b.n()]));
             (by_scores(0.0, Method::Newcombe), p)
         }
         (_, None) => (Err(NoInterval::OneUnit), None),
@@ -80,15 +91,29 @@ pub fn attach(estimate: &mut Estimate, arms: Arms, overlap: Overlap, options: &O
             Some(mcnemar(pairs.only_subject, pairs.only_baseline)),
         ),
         (_, Some(error)) if as_rates && error.se == 0.0 => (by_scores(0.0, Method::Newcombe), None),
-        (_, Some(error)) => by_student(arms, error, options.level),
+        (_, Some(error)) => by_student(arms, error, sampling.as_ref(), options),
     };
     // A test of equal means says nothing of metrics that are shifted apart, or scaled to nothing.
     if a.shift == b.shift && a.scale != 0.0 {
         estimate.p = p;
     }
-    if options.interval != Some(IntervalChoice::None) {
+    if is_wanted {
         estimate.bound(bounds, [a.scale, a.shift - b.shift], options);
     }
+    if let Some(sampling) = &sampling {
+        caution::of_mean(estimate, sampling, is_paired, options);
+    }
+}
+
+/// How the difference varies, if it is of means, or of rates whose units are uneven.
+fn sampling_of([a, b]: Arms, is_paired: bool) -> Option<Sampling> {
+    if !(a.may_mislead() || b.may_mislead()) {
+        return None;
+    }
+    if is_paired {
+        return Sampling::of_linked(&[(1.0, a), (-1.0, b)]);
+    }
+    Some(Sampling::of_independent(&[Sampling::of_one((1.0, a))?, Sampling::of_one((-1.0, b))?]))
 }
 
 #[derive(Clone, Copy)]
@@ -110,22 +135,34 @@ fn independent_error([a, b]: Arms, [se_a, se_b]: [f64; 2]) -> Error {
 
 fn paired_error([a, b]: Arms) -> Error {
     let units = Numbering::of(a.point_units().chain(b.point_units()));
-    let (in_a, in_b) = units.numbers.split_at(a.n());
-    let of_a = influences(&a.sample.x, a.mean, in_a, units.count);
-    let of_b = influences(&b.sample.x, b.mean, in_b, units.count);
+    let (in_a, in_b) = units.numbers.split_at(a.sample.x.len());
+    let of_a = a.influences(in_a, units.count);
+    let of_b = b.influences(in_b, units.count);
     let parts = of_a.iter().zip(&of_b).map(|(a, b)| a - b);
     Error {
-        se: standard_error(parts, magnitude(&a.sample.x).max(magnitude(&b.sample.x))),
+        se: standard_error(parts, a.magnitude().max(b.magnitude())),
         freedom: units.count as f64 - 1.0,
         method: Method::T,
     }
 }
 
-fn by_student([a, b]: Arms, error: Error, level: f64) -> (Bounds, Option<f64>) {
+fn by_student(
+    [a, b]: Arms,
+    error: Error,
+    sampling: Option<&Sampling>,
+    options: &Options,
+) -> (Bounds, Option<f64>) {
+    let (Error { se, freedom, method }, level) = (error, options.level);
     let difference = a.mean - b.mean;
     let limits = (a.is_share() && b.is_share()).then_some([-1.0, 1.0]);
-    let bounds = student(difference, Some(error.se), error.freedom, level, limits);
-    let p = bounds.map(|_| 2.0 * t_tail(difference / error.se, error.freedom));
-    let p = p.ok().filter(|p| p.is_finite());
-    (bounds.map(|bounds| (bounds, error.method)), p)
+    let bounds = match sampling {
+        Some(sampling)
+            if method == Method::T && options.interval == Some(IntervalChoice::Robust) =>
+        {
+            robust::t_skew(difference, sampling::Error { se, freedom }, sampling, level, limits)
+        }
+        _ => student(difference, Some(se), freedom, level, limits).map(|bounds| (bounds, method)),
+    };
+    let p = bounds.map(|_| 2.0 * t_tail(difference / se, freedom));
+    (bounds, p.ok().filter(|p| p.is_finite()))
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::aggregate::quantile_by_selection;
+use super::aggregate::{Placement, quantile_by_selection};
 use super::exact_sum;
 
 /// Of these, only `sd` is in a figure's JSON; the rest are parts of its address.
@@ -37,7 +37,8 @@ impl Dispersion {
             sd_pop: (squares / n).sqrt(),
             min,
             max,
-            quartiles: [0.25, 0.75].map(|q| quantile_by_selection(&mut values, q)),
+            quartiles: [0.25, 0.75]
+                .map(|q| quantile_by_selection(&mut values, Placement::Interpolated(q))),
         })
     }
 }

@@ -2,10 +2,11 @@
 
 use super::distribution::t_critical;
 use super::proportion::{Bounded, clopper_pearson, wilson, wilson_clustered};
+use super::sampling::Sampling;
 use super::side::{Average, Side};
 use super::{
     Estimate, FigureNote, Interval, IntervalChoice, Method, NoInterval, ObservedArm, Options,
-    Shape, Undefined, bootstrap,
+    Shape, Undefined, bootstrap, caution, correlation, robust,
 };
 
 /// Bounds with the method that gave them, or why there are none.
@@ -18,19 +19,38 @@ pub fn estimate(arm: &ObservedArm, shape: Shape<'_>, options: &Options) -> Estim
 
 pub fn estimate_side(side: &Side, options: &Options) -> Estimate {
     let mut estimate = side.bare_estimate();
-    match side.average() {
-        Some(average) if options.interval != Some(IntervalChoice::Bootstrap) => {
-            by_formula(&mut estimate, &average, options);
+    estimate.p = correlation::p_value(side);
+    let average = side.average();
+    let is_wanted = options.interval != Some(IntervalChoice::None);
+    let sampling = match &average {
+        Some(mean) if is_wanted && mean.may_mislead() => Sampling::of_one((1.0, mean)),
+        _ => None,
+    };
+    match (average, options.interval) {
+        (Some(average), choice) if choice != Some(IntervalChoice::Bootstrap) => {
+            by_formula(&mut estimate, &average, sampling.as_ref(), options);
+        }
+        (_, Some(IntervalChoice::Robust)) if robust::suits_bonett(side) => {
+            robust::attach_bonett(&mut estimate, side, options);
         }
         _ => {
             let only = std::slice::from_mut(&mut estimate);
-            bootstrap::attach(only, &[side], &<[f64]>::to_vec, options);
+            bootstrap::attach(only, &[&[side]], &<[f64]>::to_vec, options);
         }
+    }
+    if let Some(sampling) = &sampling {
+        caution::of_mean(&mut estimate, sampling, true, options);
     }
     estimate
 }
 
-fn by_formula(estimate: &mut Estimate, average: &Average, options: &Options) {
+/// `sampling` is given for a mean, and for a rate whose units are uneven.
+fn by_formula(
+    estimate: &mut Estimate,
+    average: &Average,
+    sampling: Option<&Sampling>,
+    options: &Options,
+) {
     let (se, level) = (average.se(), options.level);
     estimate.se = se.map(|se| se * average.scale.abs());
     let bounds = match options.interval {
@@ -39,13 +59,21 @@ fn by_formula(estimate: &mut Estimate, average: &Average, options: &Options) {
         Some(IntervalChoice::Exact) if average.is_rate() && !average.is_clustered() => {
             Ok((clopper_pearson(average.k(), average.n(), level), Method::Exact))
         }
+        Some(IntervalChoice::Robust) if average.is_rate() => {
+            robust::wilson(average, se, sampling, level)
+        }
         choice if average.is_rate() && choice != Some(IntervalChoice::T) => {
             score_interval(average, se, level).map(|(own, method)| ([own.low, own.high], method))
         }
         _ => {
             let limits = average.is_share().then_some([0.0, 1.0]);
             let freedom = average.units() as f64 - 1.0;
-            student(average.mean, se, freedom, level, limits).map(|bounds| (bounds, Method::T))
+            match sampling {
+                Some(sampling) if options.interval == Some(IntervalChoice::Robust) => {
+                    robust::t_skew(average.mean, sampling.error, sampling, level, limits)
+                }
+                _ => student(average.mean, se, freedom, level, limits).map(|it| (it, Method::T)),
+            }
         }
     };
     estimate.bound(bounds, [average.scale, average.shift], options);
@@ -93,7 +121,17 @@ impl Estimate {
         }
     }
 
-    pub(super) fn note(&mut self, note: FigureNote) {
+    /// Cuts the interval off at these limits. One with no width left is dropped.
+    pub fn keep_within(&mut self, least: f64, most: f64) {
+        let Some(interval) = &mut self.interval else { return };
+        (interval.low, interval.high) = (interval.low.max(least), interval.high.min(most));
+        if interval.low >= interval.high {
+            self.interval = None;
+            self.lack_interval(NoInterval::NoVariation);
+        }
+    }
+
+    pub fn note(&mut self, note: FigureNote) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -132,7 +170,7 @@ fn unmet(choice: IntervalChoice, method: Method) -> Option<Method> {
         (IntervalChoice::Wilson, Wilson | WilsonClustered | Newcombe | NewcombePaired)
         | (IntervalChoice::Exact, Exact)
         | (IntervalChoice::T, T | Welch)
-        | (IntervalChoice::Bootstrap | IntervalChoice::None, _) => None,
+        | (IntervalChoice::Robust | IntervalChoice::Bootstrap | IntervalChoice::None, _) => None,
         (IntervalChoice::Wilson, _) => Some(Wilson),
         (IntervalChoice::Exact, _) => Some(Exact),
         (IntervalChoice::T, _) => Some(T),

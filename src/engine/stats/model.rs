@@ -12,8 +12,36 @@ pub struct Observations {
     /// For each observation, its row within the arm; ascending.
     pub rows: Vec<u32>,
     pub x: Vec<f64>,
-    /// Empty unless the statistic takes two inputs.
+    /// The other inputs, if the statistic has any: all of the second, and then all of the third.
     pub y: Vec<f64>,
+}
+
+impl Observations {
+    /// The statistic's last input.
+    pub fn last_input(&self) -> &[f64] {
+        if self.y.is_empty() { &self.x } else { &self.y[self.y.len() - self.x.len()..] }
+    }
+
+    /// The position of the first observation that the statistic cannot take, and why.
+    pub fn first_unfit(&self) -> Option<(usize, Undefined)> {
+        let (what, needed, fits): (_, _, fn(f64, f64) -> bool) = match self.statistic {
+            Statistic::CountedRate => (
+                "a rate from counts",
+                "whole numbers, with the successes from 0 to the trials",
+                |k, n| (0.0..=n).contains(&k) && k.fract() == 0.0 && n.fract() == 0.0,
+            ),
+            Statistic::WeightedMean => {
+                ("a weighted mean", "weights of zero or more", |_, weight| weight >= 0.0)
+            }
+            Statistic::Ece(_) => ("a calibration error", "confidences from 0 to 1", |_, sure| {
+                (0.0..=1.0).contains(&sure)
+            }),
+            Statistic::Ndcg(_) => ("nDCG", "gains of zero or more", |gain, _| gain >= 0.0),
+            _ => return None,
+        };
+        let at = self.x.iter().zip(&self.y).position(|(x, y)| !fits(*x, *y))?;
+        Some((at, Undefined::Needs(what, needed)))
+    }
 }
 
 /// The rows behind one figure, or one side of a comparison.
@@ -25,6 +53,32 @@ pub struct ObservedArm {
     /// compared. Where no unit is named, an aggregate's items are given as the units.
     pub units: Option<Vec<u32>>,
     pub aggregates: Vec<Observations>,
+}
+
+impl ObservedArm {
+    /// An arm of only these rows, which ascend.
+    pub fn narrowed(&self, rows: &[u32]) -> ObservedArm {
+        let narrow = |all: &Observations| {
+            let has_every_row = all.rows.len() == self.len;
+            let place = |row: &u32| {
+                if has_every_row { Some(*row as usize) } else { all.rows.binary_search(row).ok() }
+            };
+            let kept = (0..).zip(rows).filter_map(|(number, row)| Some((number, place(row)?)));
+            let (numbers, places): (Vec<u32>, Vec<usize>) = kept.unzip();
+            let mut y = Vec::new();
+            for input in all.y.chunks(all.x.len().max(1)) {
+                y.extend(places.iter().map(|&at| input[at]));
+            }
+            let x = places.iter().map(|&at| all.x[at]).collect();
+            Observations { statistic: all.statistic, rows: numbers, x, y }
+        };
+        let of_rows = |units: &Vec<u32>| rows.iter().map(|&row| units[row as usize]).collect();
+        ObservedArm {
+            len: rows.len(),
+            units: self.units.as_ref().map(of_rows),
+            aggregates: self.aggregates.iter().map(narrow).collect(),
+        }
+    }
 }
 
 /// Arithmetic over aggregates; `None` is undefined, going in and coming out.
@@ -82,6 +136,8 @@ pub enum IntervalChoice {
     Exact,
     /// Student's t, for means and rates.
     T,
+    /// Allows for skew in a mean and for the tails in a spread; other metrics keep their own.
+    Robust,
     /// The expanded percentile bootstrap.
     Bootstrap,
     /// No interval.
@@ -95,11 +151,13 @@ pub struct Options {
     pub interval: Option<IntervalChoice>,
     pub resamples: u32,
     pub seed: u64,
+    /// Whether a comparison gets a rank test, which costs a sort.
+    pub tests_ranks: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { level: 0.95, interval: None, resamples: 10_000, seed: 0 }
+        Options { level: 0.95, interval: None, resamples: 10_000, seed: 0, tests_ranks: true }
     }
 }
 
@@ -109,6 +167,8 @@ pub enum Method {
     WilsonClustered,
     Exact,
     T,
+    TSkew,
+    Bonett,
     Welch,
     Newcombe,
     NewcombePaired,
@@ -122,6 +182,8 @@ impl Method {
             Method::WilsonClustered => "wilson-clustered",
             Method::Exact => "exact",
             Method::T => "t",
+            Method::TSkew => "t-skew",
+            Method::Bonett => "bonett",
             Method::Welch => "welch",
             Method::Newcombe => "newcombe",
             Method::NewcombePaired => "newcombe-paired",
@@ -167,6 +229,8 @@ pub struct Estimate {
     pub se: Option<f64>,
     pub interval: Option<Interval>,
     pub p: Option<f64>,
+    /// Wilcoxon's signed-rank test for paired arms, and Mann–Whitney's for others.
+    pub p_rank: Option<f64>,
     pub mde: Option<f64>,
     pub undefined: Option<Undefined>,
     pub notes: Vec<FigureNote>,

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::Method;
+use super::{Method, Weakness};
 use crate::engine::diagnostic::counted;
 use crate::engine::number::grouped;
 
@@ -25,6 +25,8 @@ pub enum Undefined {
     },
     Arithmetic,
     ZeroBaseline,
+    /// The group's name, and why the metric has no value there.
+    InGroup(String, Box<Undefined>),
     InSubject(Box<Undefined>),
     InBaseline(Box<Undefined>),
     NamedArithmetic,
@@ -58,6 +60,7 @@ impl fmt::Display for Undefined {
             }
             Arithmetic => "division by zero, or other arithmetic with no result",
             ZeroBaseline => "division by zero: the baseline is 0",
+            InGroup(name, reason) => return write!(f, "where {name}, {reason}"),
             InSubject(reason) => return write!(f, "in the subject, {reason}"),
             InBaseline(reason) => return write!(f, "in the baseline, {reason}"),
             NamedArithmetic => "division by zero, or arithmetic with no finite result",
@@ -89,6 +92,8 @@ pub enum NoInterval {
     NoResamples,
     Tied,
     FewUnits { needed: usize, units: usize },
+    FewRows { needed: usize, rows: usize },
+    SmallStratum { needed: usize, units: usize },
     QuantileOutOfReach { q: f64, needed: usize, units: usize },
     ManyRatings { most: usize },
     OftenUndefined { undefined: usize, resamples: usize },
@@ -111,6 +116,12 @@ impl fmt::Display for NoInterval {
             Tied => "no variation in nearly all resamples, as the values are so often tied",
             FewUnits { needed, units } => {
                 &format!("a bootstrap needs at least {needed} units, and this has {units}")
+            }
+            FewRows { needed, rows } => {
+                &format!("a spread needs at least {needed} rows for one, and this has {rows}")
+            }
+            SmallStratum { needed, units } => {
+                &format!("each stratum needs at least {needed} units, and one has {units}")
             }
             QuantileOutOfReach { q, needed, units } => {
                 let (needed, units) = (counted(needed, "unit"), grouped(units));
@@ -137,19 +148,69 @@ impl fmt::Display for NoInterval {
 #[derive(Debug, Clone, PartialEq)]
 pub enum FigureNote {
     NoInterval(NoInterval),
-    UnsuitedChoice { asked: Method, used: Method },
-    UndefinedResamples { undefined: usize, resamples: usize },
+    UnsuitedChoice {
+        asked: Method,
+        used: Method,
+    },
+    UndefinedResamples {
+        undefined: usize,
+        resamples: usize,
+    },
+    LowCoverage(Weakness),
     NeverPredicted(usize),
+    OnlyPredicted(usize),
+    /// How many groups or strata have the note.
+    InGroups(usize, Box<FigureNote>),
+    EmptyGroups {
+        groups: usize,
+        columns: String,
+    },
+    UnevenStrata,
+    UnsharedStrata,
+    UnpairedGroups,
     RatedOnce(usize),
     NoSharedUnit,
-    UnsharedUnits { subject: usize, baseline: usize },
+    UnsharedUnits {
+        subject: usize,
+        baseline: usize,
+    },
     NothingToExplode(usize),
-    SpelledMissing { column: String, marker: String },
+    SpelledMissing {
+        column: String,
+        marker: String,
+    },
     RepeatedId(&'static str),
     DifferentMethodologies,
     RepeatedRows(usize),
-    HolmAdjusted { comparisons: usize, alone: String },
-    ClassMix { largest: String, share: String, metric: String, groups: usize, mean: String },
+    HolmAdjusted {
+        comparisons: usize,
+        alone: String,
+    },
+    ClassMix {
+        largest: String,
+        share: String,
+        metric: String,
+        groups: usize,
+        mean: String,
+    },
+}
+
+impl FigureNote {
+    /// What a reader of a table must be told of it, without the advice for the author.
+    pub fn caveat(&self) -> Option<String> {
+        use FigureNote::*;
+        match self {
+            LowCoverage(weakness) => Some(weakness.in_words()),
+            OnlyPredicted(_) => {
+                Some("the average leaves out classes that are only predicted".to_owned())
+            }
+            InGroups(_, note) => note.caveat(),
+            EmptyGroups { .. } | UnevenStrata | UnsharedStrata | UnpairedGroups => {
+                Some(self.to_string().replace('`', ""))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for FigureNote {
@@ -166,6 +227,31 @@ impl fmt::Display for FigureNote {
             }
             NeverPredicted(1) => "1 class is never predicted and scores 0".to_owned(),
             NeverPredicted(n) => format!("{} classes are never predicted and score 0", grouped(*n)),
+            OnlyPredicted(n) => {
+                let classes = match n {
+                    1 => "1 class that is".to_owned(),
+                    _ => format!("{} classes that are", grouped(*n)),
+                };
+                format!(
+                    "the average leaves out {classes} only predicted; a last argument `'all'` \
+                     counts every label, as scikit-learn does"
+                )
+            }
+            LowCoverage(weakness) => match weakness.cure() {
+                Some(cure) => format!("{}; {cure}", weakness.in_words()),
+                None => weakness.in_words(),
+            },
+            InGroups(groups, note) => format!("in {}, {note}", counted(*groups, "group")),
+            EmptyGroups { groups, columns } => format!(
+                "the mean leaves out {} by {columns} in which every row is missing or excluded",
+                counted(*groups, "group")
+            ),
+            UnevenStrata => "the groups do not all have the same strata".to_owned(),
+            UnsharedStrata => "the arms do not have the same strata".to_owned(),
+            UnpairedGroups => {
+                "the arms do not have the same groups, so they are compared as independent"
+                    .to_owned()
+            }
             RatedOnce(items) => format!("{} with one rating left out", counted(*items, "item")),
             NoSharedUnit => {
                 "the arms share no unit, so they are compared as independent".to_owned()

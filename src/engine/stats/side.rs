@@ -3,8 +3,12 @@
 use std::borrow::Cow;
 
 use super::aggregate::{Moment, Outcome, Reduction, Sample, finite};
+use super::sampling::UNEVEN;
 use super::units::{Numbering, influences, magnitude, standard_error};
-use super::{Estimate, Measure, ObservedArm, Shape, Statistic, Undefined};
+use super::{Estimate, Measure, ObservedArm, Shape, Statistic, Undefined, exact_sum};
+
+/// More trials than this could not be counted exactly, or added to those of other arms.
+const MOST_TRIALS: f64 = if usize::BITS < 64 { 1e9 } else { 1e13 };
 
 pub struct Side<'a> {
     pub samples: Vec<Sample<'a>>,
@@ -14,6 +18,8 @@ pub struct Side<'a> {
     used: Cow<'a, [u32]>,
     /// Distinct units among those rows.
     pub units: usize,
+    /// For a rate of rows that are already counts, how many trials they stand for.
+    trials: Option<usize>,
     pub value: Outcome,
 }
 
@@ -37,6 +43,7 @@ impl<'a> Side<'a> {
             shape,
             codes,
             units: 0,
+            trials: None,
             value: Ok(0.0),
         };
         side.units = match codes {
@@ -44,11 +51,32 @@ impl<'a> Side<'a> {
             None => side.used.len(),
         };
         side.value = side.evaluate();
+        if let Some((sample, _)) = side.lone()
+            && sample.statistic == Statistic::CountedRate
+        {
+            match exact_sum(sample.y.iter().copied()) {
+                trials @ ..=MOST_TRIALS => side.trials = Some(trials as usize),
+                _ => side.value = Err(Undefined::TooLarge),
+            }
+        }
         side
     }
 
     pub fn n(&self) -> usize {
-        self.used.len()
+        self.trials.unwrap_or(self.used.len())
+    }
+
+    /// How many things were sampled. Unless a unit is set, each trial of a count is one.
+    pub fn sampled_units(&self) -> usize {
+        if self.has_units() { self.units } else { self.n() }
+    }
+
+    /// The only aggregate, with its scale and shift, if the metric is no more than that.
+    pub fn lone(&self) -> Option<(&Sample<'a>, [f64; 2])> {
+        match (self.shape, &self.samples[..]) {
+            (Shape::Affine { scale, shift }, [sample]) => Some((sample, [scale, shift])),
+            _ => None,
+        }
     }
 
     pub fn has_units(&self) -> bool {
@@ -79,21 +107,19 @@ impl<'a> Side<'a> {
     }
 
     pub fn average(&self) -> Option<Average<'_>> {
-        let (Shape::Affine { scale, shift }, [sample]) = (self.shape, &self.samples[..]) else {
+        use Moment::{Mean, Quotient, WeightedMean};
+        let (sample, [scale, shift]) = self.lone()?;
+        if sample.statistic == Statistic::CountedRate && self.trials.is_none() {
             return None;
-        };
-        matches!(sample.reduction, Reduction::Totals(Moment::Mean)).then_some(Average {
-            side: self,
-            sample,
-            mean: *sample.value.as_ref().ok()?,
-            scale,
-            shift,
-        })
+        }
+        matches!(sample.reduction, Reduction::Totals(Mean | WeightedMean | Quotient)).then_some(
+            Average { side: self, sample, mean: *sample.value.as_ref().ok()?, scale, shift },
+        )
     }
 
     /// The value and its counts, with nothing yet on uncertainty.
     pub fn bare_estimate(&self) -> Estimate {
-        let mut estimate = Estimate::of(self.value.clone(), self.n(), self.units);
+        let mut estimate = Estimate::of(self.value.clone(), self.n(), self.sampled_units());
         estimate.k = self.successes();
         for note in self.samples.iter().flat_map(|sample| &sample.notes) {
             estimate.note(note.clone());
@@ -102,13 +128,11 @@ impl<'a> Side<'a> {
     }
 
     fn successes(&self) -> Option<usize> {
-        let (Shape::Affine { scale, shift }, [sample]) = (self.shape, &self.samples[..]) else {
-            return None;
-        };
+        let (sample, [scale, shift]) = self.lone()?;
         if scale != 1.0 || shift != 0.0 {
             return None;
         }
-        if sample.statistic == Statistic::Rate {
+        if sample.statistic.is_rate() {
             return Some(self.average().map_or(0, |rate| rate.k()));
         }
         let value = *sample.value.as_ref().ok()?;
@@ -126,16 +150,16 @@ impl<'a> Side<'a> {
 
 impl Average<'_> {
     pub fn is_rate(&self) -> bool {
-        self.sample.statistic == Statistic::Rate
+        self.sample.statistic.is_rate()
     }
 
     /// Whether the mean must lie between 0 and 1.
     pub fn is_share(&self) -> bool {
-        self.sample.statistic.measure() == Measure::Share
+        matches!(self.sample.statistic.measure(), Measure::Share | Measure::Score(_))
     }
 
     pub fn n(&self) -> usize {
-        self.sample.x.len()
+        self.side.trials.unwrap_or(self.sample.x.len())
     }
 
     /// A rate's successes.
@@ -144,7 +168,7 @@ impl Average<'_> {
     }
 
     pub fn units(&self) -> usize {
-        self.side.units
+        self.side.sampled_units()
     }
 
     pub fn is_clustered(&self) -> bool {
@@ -156,15 +180,65 @@ impl Average<'_> {
         self.side.units_of(&self.sample.rows)
     }
 
+    /// Whether its points count for different amounts.
+    pub fn is_weighted(&self) -> bool {
+        !self.sample.y.is_empty()
+    }
+
+    /// Whether skew or uneven units could spoil its usual interval. Wilson's allows for a rate's skew.
+    pub fn may_mislead(&self) -> bool {
+        !self.is_rate() || (self.is_clustered() && self.evenness() < UNEVEN)
+    }
+
+    /// Kish's effective number of units, over their real number. It is 1 if all count alike.
+    pub fn evenness(&self) -> f64 {
+        let units = Numbering::of(self.point_units());
+        let shares = self.shares(&units.numbers, units.count);
+        1.0 / exact_sum(shares.iter().map(|share| share * share)) / units.count as f64
+    }
+
+    /// The size of the numbers whose rounding errors reach the mean.
+    pub fn magnitude(&self) -> f64 {
+        if self.side.trials.is_some() { 1.0 } else { magnitude(&self.sample.x) }
+    }
+
+    /// How far each of `count` units pulls the mean, given the number of each point's unit.
+    pub fn influences(&self, numbers: &[u32], count: usize) -> Vec<f64> {
+        if !self.is_weighted() {
+            return influences(&self.sample.x, self.mean, numbers, count);
+        }
+        let residual = |(x, weight): (&f64, &f64)| match self.side.trials {
+            Some(_) => x - self.mean * weight,
+            None => weight * (x - self.mean),
+        };
+        let residuals: Vec<f64> = self.sample.x.iter().zip(self.sample.y).map(residual).collect();
+        self.over_total_weight(&residuals, numbers, count)
+    }
+
+    /// The share of the rows, or of their weight, that each of `count` units holds.
+    pub fn shares(&self, numbers: &[u32], count: usize) -> Vec<f64> {
+        if self.is_weighted() {
+            return self.over_total_weight(self.sample.y, numbers, count);
+        }
+        let mut sizes = vec![0.0; count];
+        numbers.iter().for_each(|unit| sizes[*unit as usize] += 1.0);
+        sizes.into_iter().map(|size| size / numbers.len() as f64).collect()
+    }
+
+    fn over_total_weight(&self, values: &[f64], numbers: &[u32], count: usize) -> Vec<f64> {
+        let mean_weight = exact_sum(self.sample.y.iter().copied()) / values.len() as f64;
+        influences(values, 0.0, numbers, count).into_iter().map(|sum| sum / mean_weight).collect()
+    }
+
     /// The standard error before scaling; `None` with fewer than two units.
     pub fn se(&self) -> Option<f64> {
         let (x, mean, n) = (&self.sample.x, self.mean, self.n() as f64);
         if self.units() < 2 || self.sample.has_split_item {
             None
-        } else if self.is_clustered() {
+        } else if self.is_clustered() || (self.is_weighted() && !self.is_rate()) {
             let units = Numbering::of(self.point_units());
-            let parts = influences(x, mean, &units.numbers, units.count);
-            Some(standard_error(parts.into_iter(), magnitude(x)))
+            let parts = self.influences(&units.numbers, units.count);
+            Some(standard_error(parts.into_iter(), self.magnitude()))
         } else if self.is_rate() {
             Some((mean * (1.0 - mean) / (n - 1.0)).sqrt())
         } else {

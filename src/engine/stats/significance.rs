@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 pub fn fisher(a: [usize; 2], b: [usize; 2]) -> f64 {
     let ([ka, na], [kb, nb]) = (a.min(b), a.max(b));
     let hits = ka + kb;
-    let mode = (hits as u64 + 1) * (na as u64 + 1) / (na as u64 + nb as u64 + 2);
+    let mode = (hits as u128 + 1) * (na as u128 + 1) / (na as u128 + nb as u128 + 2);
     let rise = |k: usize| {
         (hits - k) as f64 * (na - k) as f64 / ((k + 1) as f64 * (nb + k + 1 - hits) as f64)
     };

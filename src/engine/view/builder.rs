@@ -213,6 +213,9 @@ impl<'a> ViewBuilder<'a> {
         let source = source(self.spec, self.dataset, self.edition);
         let shown = self.tables.iter().flat_map(|table| table.rows.iter().flatten());
         self.notes.extend(notes::about_cells(shown.chain(&self.headline)));
+        if self.edition >= Edition::V0_2Alpha2 {
+            self.notes.extend(notes::about_caveats(&self.entries));
+        }
         if self.edition >= Edition::V0_2 {
             self.notes.extend(self.undecided);
             self.notes.extend(notes::about_reversals(&self.entries));

@@ -6,10 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::builder::label;
 use super::wording::{joined, one_line, sentence};
-use super::{Cell, Entry, Form, Number, Remark, interval_words};
+use super::{Cell, Edition, Entry, Form, Number, Remark, interval_words};
 use crate::engine::diagnostic::counted;
 use crate::engine::expr::Formula;
-use crate::engine::figure::{Figure, Kind};
+use crate::engine::figure::{Figure, Kind, Metric};
 use crate::engine::number::{Style, grouped, plain};
 use crate::engine::stats::{FigureNote, Undefined, exact_sum};
 use crate::engine::table::Rows;
@@ -22,6 +22,7 @@ pub enum ViewNote {
     Brackets(String),
     TieMark,
     Absent { reason: String, places: Vec<String> },
+    Caveat { note: String, places: Vec<String> },
     NoRowLeft,
     Undecided { rows: usize, conditions: Vec<String> },
     Reversal { column: String, group: String, how: String },
@@ -72,6 +73,7 @@ impl fmt::Display for ViewNote {
             Absent { reason, places } => {
                 sentence(&format!("{} ({})", reason.replace('`', ""), list(places)))
             }
+            Caveat { note, places } => format!("Caveat: {note} ({}).", list(places)),
             NoRowLeft => "No row is left to show.".to_owned(),
             Undecided { rows, conditions } => format!(
                 "Left out as undecided: {} in which {} meets a missing value.",
@@ -181,12 +183,7 @@ pub fn about_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<ViewNote> {
             (None, Some(reason)) if has_brackets(number) => reason.to_string(),
             (None, _) => continue,
         };
-        let place = if figure.group.is_empty() {
-            figure.label.clone()
-        } else {
-            format!("{} for {}", figure.label, label(&figure.group))
-        };
-        absences.entry(reason).or_default().insert(place);
+        absences.entry(reason).or_default().insert(place(figure));
     }
     let explain = |(reason, places): (String, IndexSet<String>)| ViewNote::Absent {
         reason,
@@ -196,6 +193,27 @@ pub fn about_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<ViewNote> {
     let words = interval_words(bracketed.map(|number| &*number.figure));
     let brackets = words.map(ViewNote::Brackets);
     brackets.into_iter().chain(absences.into_iter().map(explain)).collect()
+}
+
+/// The figures' own notes that bear on how far a cell can be trusted, each with the cells it is of.
+pub fn about_caveats(entries: &[Entry]) -> Vec<ViewNote> {
+    let mut caveats: IndexMap<String, IndexSet<String>> = IndexMap::new();
+    for Entry { figure, .. } in entries {
+        for note in figure.notes.iter().filter_map(FigureNote::caveat) {
+            caveats.entry(note).or_default().insert(place(figure));
+        }
+    }
+    let caveats = caveats.into_iter();
+    caveats
+        .map(|(note, places)| ViewNote::Caveat { note, places: Vec::from_iter(places) })
+        .collect()
+}
+
+fn place(figure: &Figure) -> String {
+    if figure.group.is_empty() {
+        return figure.label.clone();
+    }
+    format!("{} for {}", figure.label, label(&figure.group))
 }
 
 /// How many rows the conditions left undecided. Those of a group with no other row are in no cell.
@@ -226,7 +244,19 @@ pub fn about_reversals(entries: &[Entry]) -> Vec<ViewNote> {
 }
 
 /// A warning if one of the groups that make up a pooled figure outweighs the rest.
-pub fn class_mix(pooled: &Figure, groups: &[Entry]) -> Option<FigureNote> {
+pub fn class_mix(
+    edition: Edition,
+    metric: &Metric,
+    pooled: &Figure,
+    groups: &[Entry],
+) -> Option<FigureNote> {
+    // A total is no weighted mean, and a mean over these very groups gives each the same weight.
+    let is_averaged = |column: &String| metric.averaging.columns().any(|it| it == column);
+    if (metric.is_total() && edition >= Edition::V0_2Alpha2)
+        || groups.first()?.keys().keys().all(is_averaged)
+    {
+        return None;
+    }
     let values: Vec<f64> = groups.iter().filter_map(|entry| entry.figure.value).collect();
     let largest = groups.iter().max_by_key(|entry| entry.figure.n)?;
     if pooled.kind == Kind::Count || values.len() < 2 || largest.figure.n * 2 <= pooled.n {

@@ -18,10 +18,7 @@ pub fn view(methodology: &str, keys: &str, rows: &str) -> Result<View> {
     let table = DeValue::Table(DeTable::parse(source.text()).unwrap().into_inner());
     let spec = read_view(&source, &toml::Spanned::new(0..0, table))?;
     spec.validate()?;
-    let rules = Arc::new(Rules {
-        methodology: Methodology::parse(&Source::file("v1.toml", methodology))?,
-        later: Default::default(),
-    });
+    let rules = Arc::new(Rules::of(Methodology::parse(&Source::file("v1.toml", methodology))?));
     let facts = RunFacts { name: "r".to_owned(), ..RunFacts::default() };
     let files = InlineFiles(&[("rows.csv", rows)]);
     let dataset = Dataset::load(rules, &spec.needs(), &files, facts, Limits::default(), false);

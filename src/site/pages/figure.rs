@@ -17,6 +17,7 @@ use crate::site::paths;
 use crate::site::shown::small_print;
 
 pub const SAMPLE_ROWS: usize = 5;
+const LISTED_GROUPS: usize = 30;
 const LONGEST_VALUE: usize = 120;
 
 #[derive(Template)]
@@ -47,6 +48,8 @@ struct ArmTrace {
     name: Option<&'static str>,
     /// Each step has its count of rows, that count in per cent of the largest, and its description.
     funnel: Vec<(String, usize, Html)>,
+    /// The groups or strata whose mean it is, and how many more there are.
+    averaged: Option<(Html, usize)>,
     sample: Html,
     unlisted: usize,
 }
@@ -111,6 +114,8 @@ fn method_name(method: Method) -> &'static str {
         Method::WilsonClustered => "Wilson score, allowing for rows that share a unit",
         Method::Exact => "Clopper–Pearson",
         Method::T => "Student's t",
+        Method::TSkew => "Student's t, widened for skew by Hall's method",
+        Method::Bonett => "Bonett, allowing for the tails",
         Method::Welch => "Welch's t",
         Method::Newcombe => "Newcombe, for independent arms",
         Method::NewcombePaired => "Newcombe, for paired arms",
@@ -139,6 +144,12 @@ fn numbers(entry: &FigureEntry) -> Html {
             cells.map(|(cell, words)| html!("{} {}", part(cell).unwrap_or_default(), words));
         Html::join(counts, ", ")
     });
+    let spread = match [Part::Sd, Part::Min, Part::Max].map(part) {
+        [Some(sd), Some(least), Some(most)] if figure.nature.is_over_sampled_groups => {
+            Some(html!("SD {}, from {} to {}", sd, least, most))
+        }
+        _ => None,
+    };
     let arm = |arm: &Option<Box<Figure>>| arm.as_ref().map(|arm| arm.summary().html());
     facts([
         ("Unrounded", figure.value.map(|value| value.to_string().html())),
@@ -146,11 +157,13 @@ fn numbers(entry: &FigureEntry) -> Html {
         ("Rows used", Some(shown(Part::Value, figure.n_text()))),
         ("Interval", interval),
         ("Standard error", part(Part::Se)),
+        ("Spread of the groups", spread),
         ("Subject", arm(&figure.subject)),
         ("Baseline", arm(&figure.baseline)),
         ("Pairs", pairs),
         ("Rank", part(Part::Rank)),
         ("p-value", part(Part::P)),
+        ("p-value on ranks", part(Part::PRank)),
         ("Could detect", part(Part::Mde).map(|it| html!("{}, with 80% power", it))),
     ])
 }
@@ -191,8 +204,13 @@ fn arm((trace, name): (&Trace, Option<&'static str>)) -> ArmTrace {
     });
     let titles = ["File and line".to_owned()].into_iter().chain(trace.columns.clone());
     let used = trace.funnel.last().map_or(0, |stage| stage.rows);
+    let groups = trace.averaged.iter().take(LISTED_GROUPS);
+    let groups = groups.map(|it| vec![it.name.html(), it.text.html(), grouped(it.n).html()]);
+    let groups = Table::of(&["The plain mean of", "Value", "n"], groups);
+    let more = trace.averaged.len().saturating_sub(LISTED_GROUPS);
     ArmTrace {
         name,
+        averaged: (!trace.averaged.is_empty()).then_some((groups, more)),
         funnel: funnel.collect(),
         sample: Table::titled(titles, rows),
         unlisted: used.saturating_sub(trace.rows.len()),

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::{Page, Section, changes, provenance};
 use crate::engine::expr::Formula;
-use crate::engine::methodology::{Better, Methodology, TableRule};
+use crate::engine::methodology::{Averaging, Better, Methodology, TableRule};
 use crate::engine::number::{grouped, plain};
 use crate::engine::project::Version;
 use crate::site::html::{Fill, Html, Table, facts, html};
@@ -97,6 +97,10 @@ fn metrics(site: &Site, rules: &Methodology) -> Html {
         let formula = Html::code(rule.formula.as_ref()?.text());
         let condition = rule.condition.iter().map(|it| html!("where {}", Html::code(it.text())));
         let table = rule.table.iter().map(|it| html!("on {}", Html::code(it)));
+        let Averaging { per, strata } = rule.averaging();
+        let averaged = [("with equal weight for each", strata), ("averaged over", per)];
+        let averaged = averaged.into_iter().filter(|(_, columns)| !columns.is_empty());
+        let averaged = averaged.map(|(words, columns)| html!("{} {}", words, codes(&columns)));
         let better = rule.better.map(|better| match better {
             Better::Higher => "Higher is better",
             Better::Lower => "Lower is better",
@@ -105,7 +109,7 @@ fn metrics(site: &Site, rules: &Methodology) -> Html {
         let words = words.into_iter().flatten().map(provenance::sentence);
         Some(vec![
             html!("{}{}", name, EvidenceMark::tags(marks)),
-            Html::join([formula].into_iter().chain(condition).chain(table), " "),
+            Html::join([formula].into_iter().chain(condition).chain(table).chain(averaged), " "),
             Html::join(words, " "),
         ])
     });

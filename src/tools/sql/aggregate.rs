@@ -26,6 +26,8 @@ pub struct Input {
     pub columns: Vec<String>,
     /// What a row must meet to count.
     conditions: Vec<String>,
+    /// Whether a row would count but for a missing input.
+    pub is_missing: String,
 }
 
 impl<'a> Inputs<'a> {
@@ -53,8 +55,11 @@ impl<'a> Inputs<'a> {
             if missing == Missing::Zero && !is_count {
                 values = self.with_zeros(&values, call, &filters);
             }
-            let columns: Vec<String> =
-                values.iter().zip(["x", "y"]).map(|(value, name)| self.add(name, value)).collect();
+            let columns: Vec<String> = values
+                .iter()
+                .zip(["x", "y", "z"])
+                .map(|(value, name)| self.add(name, value))
+                .collect();
             let complete: Vec<String> =
                 columns.iter().map(|column| format!("{column} IS NOT NULL")).collect();
             let chosen = (!filters.is_empty())
@@ -65,7 +70,11 @@ impl<'a> Inputs<'a> {
                     None => all_of(&complete),
                 });
             }
+            let is_incomplete = format!("NOT ({})", all_of(&complete));
             inputs.push(Input {
+                is_missing: all_of(
+                    &chosen.iter().cloned().chain([is_incomplete]).collect::<Vec<_>>(),
+                ),
                 aggregate: call.aggregate.clone(),
                 columns,
                 conditions: chosen.iter().cloned().chain(complete).collect(),
@@ -88,6 +97,15 @@ impl<'a> Inputs<'a> {
             self.rows.extend(script, name, items);
         }
         self.rows.step
+    }
+
+    /// Adds a column that holds the key of each of these, and gives their names.
+    pub fn keys(&mut self, columns: &[String]) -> Result<Vec<String>> {
+        let key = |column: &String| {
+            let key = self.rows.column(column)?.label();
+            Ok(self.add(&format!("{column}_key"), &key))
+        };
+        columns.iter().map(key).collect()
     }
 
     fn add(&mut self, name: &str, value: &str) -> String {
@@ -192,14 +210,24 @@ impl Input {
         }
     }
 
+    /// A call of an aggregate, on the rows that count.
+    fn over(&self, call: String) -> String {
+        match self.conditions[..] {
+            [] => call,
+            _ => format!("{call} FILTER ({})", self.is_used()),
+        }
+    }
+
+    /// The number of trials, for a rate of rows that are counts.
+    pub fn trials(&self) -> String {
+        format!("coalesce({}, 0)::BIGINT", self.over(format!("fsum({})", self.columns[1])))
+    }
+
     /// A DOUBLE, NULL where undefined; `None` for an aggregate that SQL cannot say briefly.
     pub fn value(&self) -> Option<String> {
         use Statistic::*;
-        let over = |call: String| match self.conditions[..] {
-            [] => call,
-            _ => format!("{call} FILTER ({})", self.is_used()),
-        };
-        let x = self.columns.first().map_or("", String::as_str);
+        let over = |call: String| self.over(call);
+        let [x, y] = [0, 1].map(|at| self.columns.get(at).map_or("", String::as_str));
         let of_x = |function: &str| over(format!("{function}({x})"));
         let count = |condition: &str| over(format!("count(if({condition}, 1, NULL))"));
         let n = over("count(*)".to_owned());
@@ -220,6 +248,23 @@ impl Input {
             (_, Rate) => format!("{} / {n}", count(x)),
             (_, Mean) => format!("{} / {n}", of_x("fsum")),
             (_, Quantile(q)) => over(format!("quantile_cont({x}, {})", double(q))),
+            (_, NearestRank(q)) => {
+                let rank = format!("greatest(1, ceil({} * {n} * (1 - 1e-14)))::BIGINT", double(q));
+                format!("list_sort({})[{rank}]", of_x("list"))
+            }
+            (_, CountedRate) => {
+                let fits = over(format!(
+                    "bool_and({x} BETWEEN 0 AND {y} AND {x} % 1 = 0 AND {y} % 1 = 0)"
+                ));
+                format!("if({fits}, {} / {}, NULL)", of_x("fsum"), over(format!("fsum({y})")))
+            }
+            (_, WeightedMean) => {
+                let [total, weight] = [format!("fsum({x} * {y})"), format!("fsum({y})")].map(over);
+                format!("if({} >= 0, {total} / {weight}, NULL)", over(format!("min({y})")))
+            }
+            (_, Entropy) => format!("if({n} > 0, {}, NULL)", of_x("entropy")),
+            (_, StddevPop) => of_x("stddev_pop"),
+            (_, VariancePop) => of_x("var_pop"),
             (_, Stddev) => of_x("stddev_samp"),
             (_, Variance) => of_x("var_samp"),
             (_, Geomean) => {
@@ -228,8 +273,9 @@ impl Input {
             }
             (_, Iqm) => format!("middle_mean({})", of_x("list")),
             (_, Pearson) => over(format!("corr({})", self.columns.join(", "))),
-            (_, Spearman | Auroc | Alpha(_) | PassAtK(_) | PassHatK(_))
-            | (_, MacroPrecision | MacroRecall | MacroF1 | BalancedAccuracy | Mcc | Kappa) => {
+            (_, Spearman | Kendall | Auroc | AveragePrecision | Ece(_) | Ndcg(_))
+            | (_, Alpha(_) | PassAtK(_) | PassHatK(_) | BalancedAccuracy | Mcc | Kappa)
+            | (_, MacroPrecision(_) | MacroRecall(_) | MacroF1(_) | WeightedF1) => {
                 return None;
             }
         };

@@ -82,9 +82,11 @@ pub fn query(address: &str, figure: &Figure, arms: &[ArmRows]) -> Result<String>
 /// An arm's aggregates, with the step that holds their inputs.
 struct ArmInputs<'a> {
     name: &'a str,
-    term: &'a Term,
+    metric: &'a Metric,
     step: String,
     inputs: Vec<Input>,
+    /// The columns that hold the keys of the metric's `per`, and then of its `strata`.
+    keys: Vec<String>,
 }
 
 impl ArmRows<'_> {
@@ -109,8 +111,9 @@ impl ArmRows<'_> {
         for Term { formula, conditions, missing, .. } in term.all() {
             inputs.extend(observer.observe(script, formula, conditions, *missing)?);
         }
+        let keys = observer.keys(&Vec::from_iter(self.metric.averaging.columns().cloned()))?;
         let step = observer.finish(script, &format!("{name}_inputs"));
-        Ok(ArmInputs { name, term, step, inputs })
+        Ok(ArmInputs { name, metric: self.metric, step, inputs, keys })
     }
 
     /// The metric's table, pooled over the runs.
@@ -172,10 +175,40 @@ impl ArmInputs<'_> {
     }
 
     fn select_value(&self, script: &mut Script, values: &[Sql]) -> Result<String> {
-        let value = arithmetic(script, self.term, &mut &values[..])?.text;
-        let items =
-            [format!("{value} AS value"), format!("count(*) FILTER ({}) AS n", self.is_used())];
-        Ok(select(items, &format!("FROM {}", self.step)))
+        let value = arithmetic(script, &self.metric.term, &mut &values[..])?.text;
+        let n = if self.metric.counts_trials() {
+            self.inputs[0].trials()
+        } else {
+            format!("count(*) FILTER ({})", self.is_used())
+        };
+        let items = [format!("{value} AS value"), format!("{n} AS n")];
+        if self.keys.is_empty() {
+            return Ok(select(items, &format!("FROM {}", self.step)));
+        }
+        Ok(self.select_mean_of_groups(script, items))
+    }
+
+    /// The value in each stratum of each group, then the mean of each group's, then their mean.
+    fn select_mean_of_groups(&self, script: &mut Script, of_rows: [String; 2]) -> String {
+        let mut from = format!("FROM {}\nGROUP BY {}", self.step, self.keys.join(", "));
+        if !self.metric.only_counts() {
+            let tests = self.inputs.iter().map(|input| format!("({})", input.is_missing));
+            let is_missing = tests.collect::<Vec<_>>().join(" OR ");
+            from += &format!("\nHAVING bool_or({}) OR NOT bool_and({is_missing})", self.is_used());
+        }
+        let items = self.keys.iter().cloned().chain(of_rows);
+        let mut step = script.step(&format!("{}_parts", self.name), select(items, &from));
+        let mean = [
+            "finite(if(count(value) = count(*), fsum(value) / count(*), NULL)) AS value",
+            "coalesce(sum(n), 0)::BIGINT AS n",
+        ]
+        .map(str::to_owned);
+        let per = &self.keys[..self.metric.averaging.per.len()];
+        if !per.is_empty() && per.len() < self.keys.len() {
+            let groups = select(mean.clone(), &format!("FROM {step}\nGROUP BY {}", per.join(", ")));
+            step = script.step(&format!("{}_groups", self.name), groups);
+        }
+        select(mean, &format!("FROM {step}"))
     }
 
     /// Selects the inputs of each row used. An input is NULL in a row that its own aggregate skips.
@@ -184,6 +217,7 @@ impl ArmInputs<'_> {
         if names_arm {
             items.push(format!("'{}' AS arm", self.name));
         }
+        items.extend(self.keys.iter().cloned());
         for input in &self.inputs {
             items.extend(input.columns.iter().map(|column| match self.inputs.len() {
                 1 => column.clone(),

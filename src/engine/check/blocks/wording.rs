@@ -17,6 +17,7 @@ const SENTENCES: &[&str] = &[
     r"Brackets hold NUM(?: or NUM)* intervals \(NAME(?:, NAME)*\)\.",
     r"(?:Undefined|No interval): ANY \(ANY\)\.",
     r"Class mix: ANY of the rows behind the pooled ANY; the unweighted mean of the NUM groups is NUM(?: ?NAME)?\.",
+    r"Caveat: ANY \(ANY\)\.",
     r"No row is left to show\.|No row was excluded\.",
     r"“≈ best” marks a value whose difference from the best could be zero\.",
     r"Scoring rule: each outcome is given by ANY\.|The hit ANY is given by ANY\.",

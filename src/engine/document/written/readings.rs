@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::grammar::{Extent, Piece, Role};
 use super::quantity::Quantity;
-use super::scale::scale;
+use super::scale::{is_bare_percent, scale};
 use super::statement::Statement;
 use super::subject::{Mirror, Subject};
 use super::target::Target;
@@ -27,6 +27,8 @@ pub enum Reading {
     OwnUnit,
     OtherDecimalMark,
     OtherSign,
+    /// The p-value of the other test, which is this part.
+    OtherTest(Part),
     Contrast {
         contrast: Contrast,
         is_swapped: bool,
@@ -66,6 +68,12 @@ impl fmt::Display for Reading {
                 f.write_str("the figure if its `,` or `.` is read as the other mark")
             }
             Reading::OtherSign => f.write_str("the figure with the other sign"),
+            Reading::OtherTest(Part::PRank) => {
+                f.write_str("the rank test's p (the part `.p_rank`)")
+            }
+            Reading::OtherTest(_) => {
+                f.write_str("the p of the interval's own test (the part `.p`)")
+            }
             Reading::Contrast { contrast, is_swapped } => {
                 let address = match contrast {
                     Contrast::Difference => "",
@@ -143,6 +151,11 @@ impl Statement<'_> {
                     && written.numeral.size > 1.0
                     && figure.kind != Kind::Count
             }
+            Reading::OverHundred
+                if is_bare_percent(&written.measure, figure, self.subject.part) =>
+            {
+                true
+            }
             Reading::OverHundred => is_value && !is_share && dimension == Some(Dimension::Percent),
             _ => dimension == Some(Dimension::Percent),
         }
@@ -182,6 +195,13 @@ impl Statement<'_> {
                 }
             }
             _ => {}
+        }
+        if group[0].role == Role::Named(Part::P)
+            || matches!(self.subject.part, Part::P | Part::PRank)
+        {
+            let part = if self.subject.part == Part::PRank { Part::P } else { Part::PRank };
+            let targets = under(Subject { part, ..self.subject }, &Role::clone);
+            found.extend(targets.map(|targets| (Reading::OtherTest(part), targets)));
         }
         if group[0].role == Role::Addressed {
             let numbers =

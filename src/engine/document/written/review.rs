@@ -161,14 +161,17 @@ fn cure(reading: &Reading) -> &'static str {
     match reading {
         Reading::Spread(_) => "correct its label (`SD`, `SE` or `CI`), or the number",
         Reading::Ends(_) => "label it `range`, `IQR` or `95% CI`, whichever is meant",
-        Reading::TimesHundred => "put `%` or `points` after it, or `(%)` in its column's heading",
+        Reading::TimesHundred => {
+            "put `%` or `points` after it, or `(%)` in its column's heading, or set `percent = true` on the metric"
+        }
         Reading::OverHundred => {
-            "`%` multiplies the figure by 100, so if the metric is in per cent already, divide it by 100"
+            "`%` multiplies the figure by 100, so if the metric is in per cent already, divide it by 100; \
+             under `percent = true` a bare number is a percentage too"
         }
         Reading::OwnUnit | Reading::OtherDecimalMark | Reading::OtherSign => {
             "correct the text, or write `?` for the figure"
         }
-        Reading::Contrast { .. } | Reading::Rows(_) => {
+        Reading::Contrast { .. } | Reading::OtherTest(_) | Reading::Rows(_) => {
             "address that quantity, or write `?` for this one"
         }
     }

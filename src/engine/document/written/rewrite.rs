@@ -79,7 +79,7 @@ impl Written {
         let (form, start) = (&written.numeral, written.span.start);
         let vanishes =
             target.number > 0.0 && target.number < form.step() / 2.0 && !form.is_scientific();
-        if target.name != Part::P.name()
+        if ![Part::P.name(), Part::PRank.name()].contains(&target.name)
             || written.bound != Bound::Equal
             || !vanishes
             || target.is_met_by(written)

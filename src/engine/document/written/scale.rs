@@ -9,6 +9,7 @@ pub fn scale(written: &Measure, figure: &Figure, part: Part) -> Result<f64, Stri
     let declared = Measure::of_style(&figure.part_style(part));
     let factor = match written.unit {
         _ if part.is_count() => count_factor(written)?,
+        None if is_bare_percent(written, figure, part) => 100.0,
         None => noun_factor(written, &declared)?,
         Some(unit) if declared.dimension() == Some(unit.dimension) => {
             let size = declared.unit.map_or(1.0, |declared| declared.size) / unit.size;
@@ -33,9 +34,15 @@ pub fn scale(written: &Measure, figure: &Figure, part: Part) -> Result<f64, Stri
     Ok(factor * declared.magnitude.unwrap_or(1.0) / written.magnitude.unwrap_or(1.0))
 }
 
+/// Whether the number has no unit, and its metric's `percent` makes it a percentage.
+pub fn is_bare_percent(written: &Measure, figure: &Figure, part: Part) -> bool {
+    written.unit.is_none() && figure.part_style(part).is_bare_percent
+}
+
 /// The factor for a proportion that no metric's `display` describes.
-pub fn proportion_scale(written: &Measure) -> f64 {
-    if written.dimension() == Some(Dimension::Percent) { 100.0 } else { 1.0 }
+pub fn proportion_scale(written: &Measure, figure: &Figure) -> f64 {
+    let is_percent = written.dimension() == Some(Dimension::Percent);
+    if is_percent || is_bare_percent(written, figure, Part::Value) { 100.0 } else { 1.0 }
 }
 
 /// `80 days` and `80 times` may count rows; `80%` and `$80` cannot.
@@ -66,7 +73,8 @@ fn foreign_factor(
     part: Part,
 ) -> Result<f64, String> {
     use Dimension::{Percent, PercentagePoints, Points, Times};
-    let kind = if matches!(part, Part::P | Part::Share) { Kind::Rate } else { figure.kind };
+    let kind =
+        if matches!(part, Part::P | Part::PRank | Part::Share) { Kind::Rate } else { figure.kind };
     let is_spread = matches!(part, Part::Se | Part::Mde | Part::Sd | Part::SdPop);
     let is_hundredths = figure.part_style(part).is_hundredths();
     let is_open = declared.name().is_none();

@@ -190,9 +190,14 @@ impl Statement<'_> {
         let actual = match (self.subject.part, figure.nature.statistic) {
             (Part::Se, _) => Some(Spread::Se),
             (Part::Sd, _) | (Part::Value, Some(Statistic::Stddev)) => Some(Spread::Sd),
-            (Part::SdPop, _) if said == Spread::Sd => return None,
-            (Part::SdPop, _) => Some(Spread::SdPop),
-            (Part::Value, Some(Statistic::Mean | Statistic::Rate)) if said != Spread::Ci => None,
+            (Part::SdPop, _) | (Part::Value, Some(Statistic::StddevPop)) => {
+                Some(if said == Spread::Sd { said } else { Spread::SdPop })
+            }
+            (Part::Value, Some(Statistic::Mean | Statistic::Rate | Statistic::CountedRate))
+                if said != Spread::Ci =>
+            {
+                None
+            }
             _ => return None,
         };
         let is_it = actual == Some(said) || words.names.has_spread(said) || self.value().is_none();
@@ -222,10 +227,19 @@ impl Statement<'_> {
             summaries.iter().any(|said| said.meaning == summary && !words.names.has(&said.words))
         };
         let what = match (says(Summary::Mean), says(Summary::Median) || says(Summary::Percentile)) {
-            (false, true) if figure.nature.statistic == Some(Statistic::Mean) => {
+            (false, true)
+                if matches!(
+                    figure.nature.statistic,
+                    Some(Statistic::Mean | Statistic::WeightedMean)
+                ) =>
+            {
                 "it is a mean, not a median or a percentile"
             }
-            (true, false) if describes(Summary::Median, figure) => "it is a median, not a mean",
+            (true, false)
+                if describes(Summary::Median, figure) && !describes(Summary::Mean, figure) =>
+            {
+                "it is a median, not a mean"
+            }
             _ => return None,
         };
         Some((what.to_owned(), "change the word, or address the other metric"))

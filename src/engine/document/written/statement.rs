@@ -85,7 +85,10 @@ impl<'a> Statement<'a> {
                 false
             }
             Role::Spread(Some(spread @ (Spread::Sd | Spread::SdPop))) => {
-                let is_computed = matches!(figure.nature.statistic, None | Some(Statistic::Stddev));
+                let is_computed = matches!(
+                    figure.nature.statistic,
+                    None | Some(Statistic::Stddev | Statistic::StddevPop)
+                );
                 part == Part::Value && (is_computed || names.has_spread(spread))
             }
             Role::Spread(Some(Spread::Se)) => part == Part::Value && names.has_spread(Spread::Se),

@@ -3,7 +3,7 @@
 use super::bound::Bound;
 use super::grammar::{Extent, Piece, Role};
 use super::quantity::Quantity;
-use super::scale::{proportion_scale, scale};
+use super::scale::{is_bare_percent, proportion_scale, scale};
 use super::target::{Target, is_same};
 use super::unit::Dimension;
 use crate::engine::figure::{Figure, Kind, Part, RowCount};
@@ -47,6 +47,8 @@ impl Subject<'_> {
         let spread = |spread| self.spread(written, spread);
         match &piece.role {
             Role::Addressed => part(self.part).map(|target| self.sized(target, written)),
+            // In `[p = 0.03](fig:….p_rank)` the address says which test it is.
+            Role::Named(Part::P) if self.part == Part::PRank => part(Part::PRank),
             Role::Named(named) => part(*named),
             Role::Low(extent) => self.end(written, *extent, 0),
             Role::High(extent) => self.end(written, *extent, 1),
@@ -140,8 +142,9 @@ impl Subject<'_> {
             // A rise of 100% is a doubling, and no end of any scale.
             has_hard_ends: !(self.figure.kind == Kind::Comparison(Contrast::Change)
                 && self.figure.value > Some(0.5)),
-            is_proportion: matches!(part, Part::Share | Part::P)
+            is_proportion: matches!(part, Part::Share | Part::P | Part::PRank)
                 || (is_value && self.figure.kind == Kind::Rate),
+            is_bare_percent: is_bare_percent(&written.measure, self.figure, part),
             is_scaled_down: factor < 1.0,
             neutral: Some(neutral),
             could_be_neutral: interval.is_some_and(|it| (it.low..=it.high).contains(&neutral)),
@@ -259,7 +262,8 @@ impl Subject<'_> {
         }
         Ok(Target {
             has_hard_ends: true,
-            ..Target::rounded("k over n", k / n * proportion_scale(&written.measure))
+            is_bare_percent: is_bare_percent(&written.measure, self.figure, Part::Value),
+            ..Target::rounded("k over n", k / n * proportion_scale(&written.measure, self.figure))
         })
     }
 

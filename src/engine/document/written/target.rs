@@ -21,6 +21,8 @@ pub struct Target {
     pub has_hard_ends: bool,
     /// Whether it is a share of a whole, so that a bare 0 or 1 means none or all too.
     pub is_proportion: bool,
+    /// Whether the number is a percentage though it is written without the sign.
+    pub is_bare_percent: bool,
     /// Whether the written measure is larger than the figure's own, as thousands are than ones.
     pub is_scaled_down: bool,
     /// The number that says "nothing": 0, or 1 for a multiple. `None` for the end of a range.
@@ -42,6 +44,7 @@ impl Target {
             is_exact: false,
             has_hard_ends: false,
             is_proportion: false,
+            is_bare_percent: false,
             is_scaled_down: false,
             neutral: Some(0.0),
             could_be_neutral: false,
@@ -76,15 +79,18 @@ impl Target {
 
     fn tolerance(&self, written: &Quantity) -> f64 {
         let (numeral, size) = (&written.numeral, self.number.abs());
-        let is_percent = written.measure.dimension() == Some(Dimension::Percent);
+        let is_percent =
+            self.is_bare_percent || written.measure.dimension() == Some(Dimension::Percent);
         let is_shortened = numeral.is_scientific() || written.measure.magnitude.is_some();
         let is_end =
             self.has_hard_ends && is_percent && (numeral.size == 0.0 || numeral.size == 100.0);
         // `0e9` and `0M` would otherwise cover half a billion and half a million.
         let is_empty = numeral.size == 0.0
             && (numeral.is_scientific() || (is_shortened && self.is_scaled_down));
-        let is_whole_share =
-            self.is_proportion && written.measure.unit.is_none() && numeral.is_integer();
+        let is_whole_share = self.is_proportion
+            && written.measure.unit.is_none()
+            && !is_percent
+            && numeral.is_integer();
         // `$0` and `1×` say that there is nothing, which rounding alone may not.
         let erases_value = written.bound == Bound::Equal
             && numeral.is_integer()

@@ -324,6 +324,11 @@ impl TermReader<'_> {
             {
                 true
             }
+            Label::Spread(Spread::Sd | Spread::SdPop)
+                if self.figure.nature.statistic == Some(Statistic::StddevPop) =>
+            {
+                true
+            }
             Label::Spread(spread) => self.names.has_spread(spread),
             Label::Range | Label::Quartiles => false,
         }
@@ -333,16 +338,17 @@ impl TermReader<'_> {
 /// Whether the figure can fairly be called this. Of a formula of several aggregates little is known.
 pub fn describes(summary: Summary, figure: &Figure) -> bool {
     use Measure::{Average, Extreme, Percentile, PositiveAverage, Spread, Tally, Total};
-    use Statistic::{Max, Min, Quantile};
+    use Statistic::{Max, Min};
     let statistic = figure.nature.statistic;
     let measure = statistic.map(Statistic::measure);
     match summary {
+        Summary::Mean if figure.nature.is_mean_of_groups => true,
         Summary::Mean => !matches!(measure, Some(Tally | Total | Extreme | Percentile | Spread)),
         Summary::Total => {
             !matches!(measure, Some(Average | PositiveAverage | Extreme | Percentile))
         }
-        Summary::Median => statistic == Some(Quantile(0.5)),
-        Summary::Percentile => matches!(statistic, Some(Quantile(_))),
+        Summary::Median => statistic.is_some_and(Statistic::is_median),
+        Summary::Percentile => measure == Some(Percentile),
         Summary::Least => statistic == Some(Min),
         Summary::Greatest => statistic == Some(Max),
     }

@@ -3,14 +3,16 @@
 use super::Outcome;
 use super::ranks::Ranking;
 
-use crate::engine::stats::{FigureNote, Undefined, exact_sum};
+use crate::engine::stats::{FigureNote, Labels, Undefined, exact_sum};
 
-/// The first three are averaged over the true classes.
+/// The first three are plain means over classes.
 #[derive(Clone, Copy)]
 pub enum ClassScore {
-    Precision,
-    Recall,
-    F1,
+    Precision(Labels),
+    Recall(Labels),
+    F1(Labels),
+    WeightedF1,
+    BalancedAccuracy,
     Kappa,
     Mcc,
 }
@@ -29,6 +31,27 @@ struct Class {
     right: f64,
 }
 
+/// Counts are whole, so a divisor below 1 is 0, and the class then scores 0.
+impl Class {
+    fn precision(&self) -> f64 {
+        self.right / self.predicted.max(1.0)
+    }
+
+    fn recall(&self) -> f64 {
+        self.right / self.actual.max(1.0)
+    }
+
+    fn f1(&self) -> f64 {
+        2.0 * self.right / (self.actual + self.predicted).max(1.0)
+    }
+}
+
+/// Shannon's entropy in bits, from the count of each class.
+pub fn entropy(_classes: &[f64], weights: &[f64], n: f64) -> f64 {
+    let shares = weights.iter().filter(|weight| **weight > 0.0).map(|weight| weight / n);
+    exact_sum(shares.map(|share| -share * libm::log2(share)))
+}
+
 impl Confusion {
     pub fn new(score: ClassScore, truth: &[f64], prediction: &[f64]) -> Confusion {
         let labels = Ranking::of(&[truth, prediction].concat());
@@ -43,16 +66,22 @@ impl Confusion {
     pub fn value(&self, weights: &[f64], n: f64) -> Outcome {
         let classes = self.margins(weights);
         let total = |term: fn(&Class) -> f64| classes.iter().map(term).sum::<f64>();
-        let average = |score: fn(&Class) -> f64| {
-            let true_classes = classes.iter().filter(|class| class.actual > 0.0);
-            Ok(exact_sum(true_classes.clone().map(score)) / true_classes.count() as f64)
+        let average = |labels: Labels, score: fn(&Class) -> f64| {
+            let counted = classes.iter().filter(|class| {
+                class.actual > 0.0 || (labels == Labels::All && class.predicted > 0.0)
+            });
+            Ok(exact_sum(counted.clone().map(score)) / counted.count() as f64)
         };
         let chance = total(|class| class.actual * class.predicted);
         let excess = n * total(|class| class.right) - chance;
         match self.score {
-            ClassScore::Precision => average(|class| class.right / class.predicted.max(1.0)),
-            ClassScore::Recall => average(|class| class.right / class.actual),
-            ClassScore::F1 => average(|c| 2.0 * c.right / (c.actual + c.predicted)),
+            ClassScore::Precision(labels) => average(labels, Class::precision),
+            ClassScore::Recall(labels) => average(labels, Class::recall),
+            ClassScore::F1(labels) => average(labels, Class::f1),
+            ClassScore::BalancedAccuracy => average(Labels::True, Class::recall),
+            ClassScore::WeightedF1 => {
+                Ok(exact_sum(classes.iter().map(|class| class.actual * class.f1())) / n)
+            }
             ClassScore::Kappa if chance == n * n => {
                 Err(Undefined::Needs("kappa", "variation in the labels"))
             }
@@ -71,14 +100,24 @@ impl Confusion {
         }
     }
 
-    pub fn note(&self, weights: &[f64]) -> Option<FigureNote> {
-        match self.score {
-            ClassScore::Precision | ClassScore::Recall | ClassScore::F1 => {}
-            ClassScore::Kappa | ClassScore::Mcc => return None,
+    pub fn notes(&self, weights: &[f64]) -> Vec<FigureNote> {
+        use ClassScore::*;
+        let leaves_some_out = match self.score {
+            Precision(labels) | Recall(labels) | F1(labels) => labels == Labels::True,
+            WeightedF1 | BalancedAccuracy => false,
+            Kappa | Mcc => return Vec::new(),
+        };
+        let classes = self.margins(weights);
+        let missed = classes.iter().filter(|class| class.predicted == 0.0).count();
+        let invented = classes.iter().filter(|class| class.actual == 0.0).count();
+        let mut notes = Vec::new();
+        if missed > 0 {
+            notes.push(FigureNote::NeverPredicted(missed));
         }
-        let is_missed = |class: &&Class| class.actual > 0.0 && class.predicted == 0.0;
-        let missed = self.margins(weights).iter().filter(is_missed).count();
-        (missed > 0).then_some(FigureNote::NeverPredicted(missed))
+        if invented > 0 && leaves_some_out {
+            notes.push(FigureNote::OnlyPredicted(invented));
+        }
+        notes
     }
 
     fn margins(&self, weights: &[f64]) -> Vec<Class> {

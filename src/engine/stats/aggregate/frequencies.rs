@@ -1,8 +1,9 @@
 //! Aggregates that are functions of how often each distinct point occurs.
 
 use super::alpha::Ratings;
+use super::calibration::Calibration;
 use super::classes::{ClassScore, Confusion};
-use super::ranks::{self, Ranking};
+use super::ranks::{self, Placement, Ranking};
 use super::{Outcome, Sample, Undefined};
 use crate::engine::stats::{FigureNote, Measurement};
 
@@ -39,10 +40,11 @@ type OfRanks = fn(&[Ranking; 2], &[f64], f64) -> Outcome;
 /// What is worked out from the weighted points.
 #[derive(Clone, Copy)]
 pub enum Weighted {
-    Quantile(f64),
+    Quantile(Placement),
     Values(OfValues),
     Ranks(OfRanks),
     Classes(ClassScore),
+    Calibration(u32),
     Alpha(Measurement),
 }
 
@@ -54,10 +56,11 @@ pub struct Frequencies {
 }
 
 enum Prepared {
-    Quantile(f64, Vec<f64>),
+    Quantile(Placement, Vec<f64>),
     Values(OfValues, Vec<f64>),
     Ranks(OfRanks, [Ranking; 2]),
     Classes(Confusion),
+    Calibration(Calibration),
     Ratings(Ratings),
 }
 
@@ -71,6 +74,9 @@ impl Frequencies {
             Weighted::Values(of) => Prepared::Values(of, xs()),
             Weighted::Ranks(of) => Prepared::Ranks(of, [Ranking::of(&xs()), Ranking::of(&ys())]),
             Weighted::Classes(score) => Prepared::Classes(Confusion::new(score, &xs(), &ys())),
+            Weighted::Calibration(bins) => {
+                Prepared::Calibration(Calibration::new(bins, &xs(), &ys()))
+            }
             Weighted::Alpha(level) => Prepared::Ratings(Ratings::new(level, &sample.ratings)),
         };
         Frequencies { points, prepared }
@@ -87,12 +93,13 @@ impl Frequencies {
             Prepared::Values(of, values) => Ok(of(values, weights, n)),
             Prepared::Ranks(of, rankings) => of(rankings, weights, n),
             Prepared::Classes(confusion) => confusion.value(weights, n),
+            Prepared::Calibration(calibration) => Ok(calibration.error(weights, n)),
             Prepared::Ratings(ratings) => ratings.alpha(weights),
         }
     }
 
-    pub fn note(&self, weights: &[f64]) -> Option<FigureNote> {
-        let Prepared::Classes(confusion) = &self.prepared else { return None };
-        confusion.note(weights)
+    pub fn notes(&self, weights: &[f64]) -> Vec<FigureNote> {
+        let Prepared::Classes(confusion) = &self.prepared else { return Vec::new() };
+        confusion.notes(weights)
     }
 }

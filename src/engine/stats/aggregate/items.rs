@@ -1,7 +1,7 @@
 //! Aggregates over items: each item's rows become one point, which no longer names the item.
 
 use super::{Outcome, Sample};
-use crate::engine::stats::{FigureNote, Undefined};
+use crate::engine::stats::{FigureNote, Undefined, exact_sum};
 
 use crate::engine::stats::units::Numbering;
 
@@ -9,6 +9,8 @@ use crate::engine::stats::units::Numbering;
 struct Item {
     rows: Vec<u32>,
     values: Vec<f64>,
+    /// The second of three inputs.
+    scores: Vec<f64>,
 }
 
 /// An item's score, from its numbers of attempts and of passes, and from k.
@@ -18,6 +20,8 @@ type Chance = fn(usize, usize, u32) -> f64;
 #[derive(Clone, Copy)]
 pub enum Points {
     Rows,
+    /// A point is a query's nDCG over its first k rows.
+    Rankings(u32),
     /// A point is an item's chance of passing in k attempts.
     Attempts(u32, Chance),
     /// A point is the set of ratings that an item received.
@@ -29,6 +33,10 @@ impl Points {
     pub fn gather(self, sample: &mut Sample, units: Option<&[u32]>) -> Result<(), Undefined> {
         match self {
             Points::Rows => Ok(()),
+            Points::Rankings(k) => {
+                score_rankings(sample, units, k);
+                Ok(())
+            }
             Points::Attempts(k, chance) => score_attempts(sample, units, k, chance),
             Points::Ratings => collect_ratings(sample, units),
         }
@@ -68,6 +76,30 @@ fn score_attempts(
     Ok(())
 }
 
+fn score_rankings(sample: &mut Sample, units: Option<&[u32]>, k: u32) {
+    let queries = items_of(sample);
+    let normalised = |query: &Item| {
+        let ideal = discounted_gain(&query.values, &query.values, k);
+        if ideal == 0.0 { 0.0 } else { discounted_gain(&query.values, &query.scores, k) / ideal }
+    };
+    sample.x = queries.iter().map(normalised).collect();
+    place(sample, &queries, units);
+}
+
+/// The DCG of the k rows that score highest. Rows that tie share their mean gain, so the order in
+/// which they were written cannot matter.
+fn discounted_gain(gains: &[f64], scores: &[f64], k: u32) -> f64 {
+    let mut rows: Vec<(f64, f64)> =
+        scores.iter().map(|score| score + 0.0).zip(gains.iter().copied()).collect();
+    rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    let mut discounts = (0..k).map(|rank| 1.0 / libm::log2(f64::from(rank) + 2.0));
+    let of_tie = |tie: &[(f64, f64)]| {
+        let gain = exact_sum(tie.iter().map(|(_, gain)| *gain)) / tie.len() as f64;
+        gain * discounts.by_ref().take(tie.len()).sum::<f64>()
+    };
+    rows.chunk_by(|a, b| a.0 == b.0).take(k as usize).map(of_tie).sum()
+}
+
 fn collect_ratings(sample: &mut Sample, units: Option<&[u32]>) -> Result<(), Undefined> {
     let (mut items, lone): (Vec<_>, Vec<_>) =
         items_of(sample).into_iter().partition(|item| item.rows.len() > 1);
@@ -98,12 +130,16 @@ fn collect_ratings(sample: &mut Sample, units: Option<&[u32]>) -> Result<(), Und
 }
 
 fn items_of(sample: &Sample) -> Vec<Item> {
-    let numbering = Numbering::of(sample.y.iter().map(|item| *item as u32));
+    let (scores, names) = sample.y.split_at(sample.y.len() - sample.x.len());
+    let numbering = Numbering::of(names.iter().map(|item| *item as u32));
     let mut items = vec![Item::default(); numbering.count];
     for ((number, row), value) in numbering.numbers.iter().zip(&*sample.rows).zip(&*sample.x) {
         let item = &mut items[*number as usize];
         item.rows.push(*row);
         item.values.push(value + 0.0);
+    }
+    for (number, score) in numbering.numbers.iter().zip(scores) {
+        items[*number as usize].scores.push(*score);
     }
     items
 }

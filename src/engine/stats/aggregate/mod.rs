@@ -4,6 +4,7 @@
 //! makes a value of those.
 
 mod alpha;
+mod calibration;
 mod classes;
 mod frequencies;
 pub mod items;
@@ -12,11 +13,11 @@ pub mod ranks;
 
 use std::borrow::Cow;
 
-pub use classes::ClassScore;
+pub use classes::{ClassScore, entropy};
 pub use frequencies::{Frequencies, Point, Weighted};
 pub use items::Points;
 pub use moments::{Moment, Moments, Totals};
-pub use ranks::{Position, quantile_by_selection, quantile_of_sorted};
+pub use ranks::{Placement, Position, quantile_by_selection, quantile_of_sorted};
 
 use super::units::{magnitude, tally};
 use super::{FigureNote, Measure, NoInterval, Observations, Statistic, Undefined};
@@ -50,7 +51,7 @@ pub struct Sample<'a> {
     pub statistic: Statistic,
     pub reduction: Reduction,
     pub x: Cow<'a, [f64]>,
-    y: &'a [f64],
+    pub y: &'a [f64],
     /// A row of each point, which tells its unit.
     pub rows: Cow<'a, [u32]>,
     /// Every row that counts towards the value.
@@ -78,7 +79,10 @@ impl<'a> Sample<'a> {
             value: Ok(0.0),
             notes: Vec::new(),
         };
-        sample.value = points.gather(&mut sample, units).and_then(|()| finite(sample.evaluate()?));
+        sample.value = match observations.first_unfit() {
+            Some((_, reason)) => Err(reason),
+            None => points.gather(&mut sample, units).and_then(|()| finite(sample.evaluate()?)),
+        };
         sample
     }
 
@@ -114,15 +118,15 @@ impl<'a> Sample<'a> {
                 moments.value(&moments.exact_totals(self))
             }
             Reduction::Weighted(_) if self.x.is_empty() => Err(Undefined::NoRows),
-            Reduction::Weighted(Weighted::Quantile(q)) => {
-                Ok(quantile_by_selection(&mut self.x.to_vec(), q))
+            Reduction::Weighted(Weighted::Quantile(placement)) => {
+                Ok(quantile_by_selection(&mut self.x.to_vec(), placement))
             }
             Reduction::Weighted(weighted) => {
                 let counts = tally(self.points()).into_iter();
                 let (points, weights): (_, Vec<f64>) =
                     counts.map(|(at, n)| (at, f64::from(n))).unzip();
                 let table = Frequencies::new(weighted, self, points);
-                self.notes.extend(table.note(&weights));
+                self.notes.extend(table.notes(&weights));
                 table.value(&weights)
             }
         }

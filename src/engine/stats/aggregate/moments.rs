@@ -14,9 +14,14 @@ pub enum Moment {
     Count,
     Sum,
     Mean,
+    WeightedMean,
+    /// The sum of `x` over the sum of `y`.
+    Quotient,
     Geomean,
     Variance,
+    VariancePop,
     Stddev,
+    StddevPop,
     Pearson,
     F1,
 }
@@ -25,8 +30,8 @@ impl Moment {
     /// Whether its terms can cancel, so that rounding leaves an error on the scale of `x` itself.
     pub fn can_cancel(self) -> bool {
         match self {
-            Sum | Mean | Stddev => true,
-            Count | Geomean | Variance | Pearson | F1 => false,
+            Sum | Mean | WeightedMean | Stddev | StddevPop => true,
+            Count | Quotient | Geomean | Variance | VariancePop | Pearson | F1 => false,
         }
     }
 }
@@ -42,8 +47,8 @@ impl Moments {
     pub fn new(moment: Moment, sample: &Sample) -> Moments {
         let mean = |values: &[f64]| exact_sum(values.iter().copied()) / values.len() as f64;
         let centre = match moment {
-            Count | Sum | Mean | Geomean | F1 => [0.0, 0.0],
-            Variance | Stddev => [mean(&sample.x), 0.0],
+            Count | Sum | Mean | WeightedMean | Quotient | Geomean | F1 => [0.0, 0.0],
+            Variance | VariancePop | Stddev | StddevPop => [mean(&sample.x), 0.0],
             Pearson => [mean(&sample.x), mean(sample.y)],
         };
         Moments { moment, centre }
@@ -53,7 +58,7 @@ impl Moments {
     pub fn width(self) -> usize {
         match self.moment {
             Count | Sum | Mean | Geomean => 2,
-            Variance | Stddev | F1 => 3,
+            WeightedMean | Quotient | Variance | VariancePop | Stddev | StddevPop | F1 => 3,
             Pearson => 6,
         }
     }
@@ -65,7 +70,9 @@ impl Moments {
         match self.moment {
             Count | Sum | Mean => two(x, 0.0),
             Geomean => two(libm::log(x), 0.0),
-            Variance | Stddev => two(x, x * x),
+            WeightedMean => two(x * y, y),
+            Quotient => two(x, y),
+            Variance | VariancePop | Stddev | StddevPop => two(x, x * x),
             Pearson => [1.0, x, x * x, y, y * y, x * y],
             F1 => two(x * y, x + y),
         }
@@ -96,11 +103,18 @@ impl Moments {
             _ if n == 0.0 => Err(Undefined::NoRows),
             Sum => Ok(first),
             Mean => Ok(first / n),
+            WeightedMean if second == 0.0 => {
+                Err(Undefined::Needs("a weighted mean", "a weight above zero"))
+            }
+            Quotient if second == 0.0 => Err(Undefined::Needs("a rate", "at least one trial")),
+            WeightedMean | Quotient => Ok(first / second),
             Geomean if first.is_finite() => Ok(libm::exp(first / n)),
             Geomean => Err(Undefined::Needs("a geometric mean", "values above zero")),
             Variance | Stddev if n < 2.0 => Err(Undefined::Needs("a spread", "at least two rows")),
             Variance => Ok(scatter(n, first, second) / (n - 1.0)),
             Stddev => Ok((scatter(n, first, second) / (n - 1.0)).sqrt()),
+            VariancePop => Ok(scatter(n, first, second) / n),
+            StddevPop => Ok((scatter(n, first, second) / n).sqrt()),
             Pearson => correlation(totals),
             F1 if second == 0.0 => Err(Undefined::ClassAbsent),
             F1 => Ok(2.0 * first / second),

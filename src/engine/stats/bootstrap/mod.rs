@@ -13,11 +13,12 @@ use super::distribution::{normal_tail, t_critical};
 use super::side::Side;
 use super::units::{NOISE, Numbering, magnitude, standard_error};
 use super::{
-    Estimate, FigureNote, IntervalChoice, Measure, Method, NoInterval, Options, exact_sum,
+    Estimate, FigureNote, IntervalChoice, Measure, Method, NoInterval, Options, caution, exact_sum,
     quantile_of_sorted,
 };
 
 use stratum::Stratum;
+pub use stratum::linked;
 
 const FEWEST_UNITS: usize = 6;
 /// The share of resamples that may be undefined.
@@ -27,9 +28,10 @@ const MOST_UNDEFINED: f64 = 0.05;
 pub type Quantities<'a> = dyn Fn(&[f64]) -> Vec<f64> + Sync + 'a;
 
 /// Gives each defined estimate, one for each quantity, its interval or the reason it has none.
+/// An arm is given as its strata, of which most have one, and its value is their plain mean.
 pub fn attach(
     estimates: &mut [Estimate],
-    sides: &[&Side],
+    arms: &[&[&Side]],
     quantities: &Quantities,
     options: &Options,
 ) {
@@ -37,8 +39,8 @@ pub fn attach(
     if options.interval == Some(IntervalChoice::None) || !estimates.iter().any(is_defined) {
         return;
     }
-    let subject = Subject { sides, quantities };
-    if subject.is_exact() && options.interval.is_none() {
+    let subject = Subject { arms, sides: &arms.concat(), quantities };
+    if subject.is_exact() && matches!(options.interval, None | Some(IntervalChoice::Robust)) {
         return;
     }
     let outcome = match subject.obstacle(options.level) {
@@ -52,7 +54,12 @@ pub fn attach(
             Ok((resamples, noise)) => {
                 let values = resamples.iter().filter_map(|all| all.get(index).copied());
                 let values = values.filter(|value| value.is_finite()).collect();
-                summarise(estimate, values, subject.units(), noise[index], options);
+                summarise(estimate, values, subject.tail(options.level), noise[index], options);
+                for side in subject.sides {
+                    for sample in &side.samples {
+                        caution::of_resampled(estimate, sample, side.units);
+                    }
+                }
             }
         }
     }
@@ -60,6 +67,8 @@ pub fn attach(
 
 /// What is being resampled.
 struct Subject<'a> {
+    arms: &'a [&'a [&'a Side<'a>]],
+    /// The strata of all the arms in turn.
     sides: &'a [&'a Side<'a>],
     quantities: &'a Quantities<'a>,
 }
@@ -69,17 +78,30 @@ impl Subject<'_> {
         self.sides.iter().flat_map(|side| &side.samples)
     }
 
-    /// The units of the smallest arm, which limits what resampling can tell.
+    /// The units of the smallest arm or stratum, which limits what resampling can tell.
     fn units(&self) -> usize {
         self.sides.iter().map(|side| side.units).min().unwrap_or(0)
     }
 
+    /// The share of the resamples that lies beyond each bound, by the arm that needs it smallest.
+    fn tail(&self, level: f64) -> f64 {
+        let stretches = self.arms.iter().map(|strata| stretch(strata, level));
+        normal_tail(stretches.fold(0.0, f64::max))
+    }
+
     /// The quantities, from the aggregates of all arms in turn; none if an arm is undefined.
     fn evaluate(&self, mut aggregates: &[Option<f64>]) -> Vec<f64> {
-        let arms = self.sides.iter().map(|side| {
+        let mut value_of = |side: &&Side| {
             let own;
             (own, aggregates) = aggregates.split_at(side.samples.len());
-            side.combine(own).filter(|value| value.is_finite())
+            side.combine(own).unwrap_or(f64::NAN)
+        };
+        let arms = self.arms.iter().map(|strata| {
+            let value = match strata {
+                [only] => value_of(only),
+                _ => exact_sum(strata.iter().map(&mut value_of)) / strata.len() as f64,
+            };
+            value.is_finite().then_some(value)
         });
         let arms: Option<Vec<f64>> = arms.collect();
         arms.map_or_else(Vec::new, |arms| (self.quantities)(&arms))
@@ -116,14 +138,21 @@ impl Subject<'_> {
             return Some(NoInterval::SplitItem);
         }
         if units < FEWEST_UNITS {
+            if self.sides.len() > self.arms.len() {
+                return Some(NoInterval::SmallStratum { needed: FEWEST_UNITS, units });
+            }
             return Some(NoInterval::FewUnits { needed: FEWEST_UNITS, units });
         }
         self.sides.iter().find_map(|side| {
             side.samples.iter().find_map(|sample| {
-                let Reduction::Weighted(Weighted::Quantile(q)) = sample.reduction else {
+                let Reduction::Weighted(Weighted::Quantile(placement)) = sample.reduction else {
                     return sample.too_costly();
                 };
-                out_of_reach(q, Numbering::of(side.units_of(&sample.rows)).count, level)
+                out_of_reach(
+                    placement.share(),
+                    Numbering::of(side.units_of(&sample.rows)).count,
+                    level,
+                )
             })
         })
     }
@@ -164,6 +193,21 @@ impl Subject<'_> {
     }
 }
 
+/// How many standard errors an arm's bounds must reach: Student's t, times the factor by which
+/// resamples vary too little. Independent strata pool their degrees of freedom as Welch's arms do,
+/// if their units vary alike.
+fn stretch(strata: &[&Side], level: f64) -> f64 {
+    let sizes = || strata.iter().map(|side| side.units as f64);
+    if linked(strata, (0..strata.len()).collect()).len() < strata.len().max(2) {
+        let units = sizes().fold(f64::INFINITY, f64::min);
+        return (units / (units - 1.0)).sqrt() * t_critical(level, units - 1.0);
+    }
+    let total = |term: fn(f64) -> f64| exact_sum(sizes().map(term));
+    let variance = total(|size| 1.0 / size);
+    let freedom = variance * variance / total(|size| 1.0 / (size * size * (size - 1.0)));
+    (variance / total(|size| (size - 1.0) / (size * size))).sqrt() * t_critical(level, freedom)
+}
+
 /// No resample goes past the sample's extremes, so those must be likely to enclose the quantile.
 fn out_of_reach(q: f64, units: usize, level: f64) -> Option<NoInterval> {
     let (outer, tail) = (q.max(1.0 - q), (1.0 - level) / 2.0);
@@ -179,7 +223,7 @@ fn out_of_reach(q: f64, units: usize, level: f64) -> Option<NoInterval> {
 fn summarise(
     estimate: &mut Estimate,
     mut values: Vec<f64>,
-    units: usize,
+    tail: f64,
     noise: f64,
     options: &Options,
 ) {
@@ -189,8 +233,6 @@ fn summarise(
         return estimate.lack_interval(NoInterval::OftenUndefined { undefined, resamples });
     }
     values.sort_unstable_by(f64::total_cmp);
-    let units = units as f64;
-    let tail = normal_tail((units / (units - 1.0)).sqrt() * t_critical(options.level, units - 1.0));
     let [Some(low), Some(high)] = [tail, 1.0 - tail].map(|q| quantile_of_sorted(&values, q)) else {
         return estimate.lack_interval(NoInterval::NoResamples);
     };

@@ -57,12 +57,12 @@ impl Reader {
                 return Reader::Totals(moments, (0..moments.width()).map(column).collect());
             }
         };
-        if let Weighted::Quantile(q) = weighted
+        if let Weighted::Quantile(placement) = weighted
             && points.iter().map(|(kind, _)| *kind as usize).eq(0..kinds)
             && points.is_sorted_by_key(|(_, point)| *point)
         {
             let values = points.iter().map(|(_, point)| point.x()).collect();
-            return Reader::Ordered(Position::of(q, seating.units() as usize), values);
+            return Reader::Ordered(placement.among(seating.units() as usize), values);
         }
         let mut by_point = points.to_vec();
         by_point.sort_unstable_by_key(|(_, point)| *point);

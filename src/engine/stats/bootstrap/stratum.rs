@@ -135,22 +135,26 @@ fn canonical_order(sides: &[&Side]) -> Vec<usize> {
 }
 
 /// Groups arms that share units, directly or through others. Groups and members keep the order given.
-fn linked(sides: &[&Side], order: Vec<usize>) -> Vec<Vec<usize>> {
-    let mut group: Vec<usize> = (0..sides.len()).collect();
+pub fn linked(sides: &[&Side], order: Vec<usize>) -> Vec<Vec<usize>> {
+    // Each arm points to an earlier one of its group, and the first to itself.
+    let mut earlier: Vec<usize> = (0..sides.len()).collect();
+    let first = |earlier: &[usize], mut arm: usize| {
+        while earlier[arm] != arm {
+            arm = earlier[arm];
+        }
+        arm
+    };
     let mut first_arm: HashMap<u32, usize> = HashMap::default();
     for (arm, side) in sides.iter().enumerate() {
         if sides.len() == 1 || !side.has_units() {
             continue;
         }
         for unit in side.used_units() {
-            let (from, to) = (group[arm], group[*first_arm.entry(unit).or_insert(arm)]);
-            if from != to {
-                let members = group.iter_mut().filter(|member| **member == from);
-                members.for_each(|member| *member = to);
-            }
+            let [a, b] = [arm, *first_arm.entry(unit).or_insert(arm)].map(|it| first(&earlier, it));
+            earlier[a.max(b)] = a.min(b);
         }
     }
-    let numbering = Numbering::of(order.iter().map(|arm| group[*arm] as u32));
+    let numbering = Numbering::of(order.iter().map(|arm| first(&earlier, *arm) as u32));
     let mut groups = vec![Vec::new(); numbering.count];
     for (number, arm) in numbering.numbers.into_iter().zip(order) {
         groups[number as usize].push(arm);

@@ -26,7 +26,7 @@ fn bootstrap_bounds_are_pinned() {
         alone(&arm(Geomean, &wide[..100], &[])),
         alone(&arm(Spearman, &wide[..100], &grades[..100])),
         alone(&arm(F1, &bits[..2000], &bits[1000..])),
-        alone(&arm(MacroF1, &grades[..2900], &grades[100..])),
+        alone(&arm(MacroF1(Labels::True), &grades[..2900], &grades[100..])),
         alone(&by_fives(arm(Alpha(Measurement::Ordinal), &grades[..100], &items))),
         ratio(&a, &b),
         ratio(&by_fives(a), &by_fives(b)),

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use Statistic::*;
 
-const STATISTICS: [Statistic; 23] = [
+const STATISTICS: [Statistic; 33] = [
     Count,
     Sum,
     Rate,
@@ -19,8 +19,18 @@ const STATISTICS: [Statistic; 23] = [
     Pearson,
     Spearman,
     F1,
-    MacroPrecision,
-    MacroF1,
+    MacroPrecision(Labels::True),
+    MacroF1(Labels::All),
+    WeightedF1,
+    CountedRate,
+    WeightedMean,
+    NearestRank(0.5),
+    StddevPop,
+    VariancePop,
+    Entropy,
+    Kendall,
+    AveragePrecision,
+    Ece(10),
     BalancedAccuracy,
     Mcc,
     Kappa,
@@ -48,17 +58,17 @@ fn arm_of(statistic: Statistic, rows: &[Row], has_units: bool) -> ObservedArm {
     let (bit, class) = (|v: f64| f64::from(v > 4.0), |v: f64| (v / 3.0).floor());
     let inputs = rows.iter().map(|&Row { unit, x, y }| match statistic {
         Count | Rate | F1 => (bit(x), bit(y)),
-        Auroc => (bit(x), y),
-        MacroPrecision | MacroF1 | BalancedAccuracy | Mcc | Kappa => (class(x), class(y)),
+        Auroc | AveragePrecision | Ece(_) => (bit(x), y / 9.0),
+        CountedRate => (class(x), 2.0 + class(y)),
+        MacroPrecision(_) | MacroF1(_) | WeightedF1 | Entropy | BalancedAccuracy | Mcc | Kappa => {
+            (class(x), class(y))
+        }
         Alpha(_) => (class(x), f64::from(unit)),
         PassAtK(_) | PassHatK(_) => (bit(x), f64::from(unit)),
         _ => (x, y),
     });
     let (x, y): (Vec<_>, Vec<_>) = inputs.unzip();
-    let takes_one = matches!(
-        statistic,
-        Count | Sum | Rate | Mean | Quantile(_) | Stddev | Variance | Geomean | Iqm
-    );
+    let takes_one = statistic.roles().len() == 1;
     ObservedArm {
         units: has_units.then(|| rows.iter().map(|row| row.unit).collect()),
         ..arm(statistic, &x, if takes_one { &[] } else { &y })
@@ -98,7 +108,7 @@ proptest! {
             let [[forth, ..], [back, ..]] = [[&a, &b], [&b, &a]]
                 .map(|arms| compare(arms.map(|arm| (arm, LONE)), Contrast::Difference, &quick()));
             prop_assert_eq!(forth.value, back.value.map(|value| -value));
-            prop_assert_eq!(forth.p, back.p);
+            prop_assert_eq!((forth.p, forth.p_rank), (back.p, back.p_rank));
             assert_near(ends(&forth)[0], -ends(&back)[1], 1e-10);
             assert_near(ends(&forth)[1], -ends(&back)[0], 1e-10);
         }

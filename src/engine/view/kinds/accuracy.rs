@@ -255,7 +255,7 @@ fn overall(
         let entries = view.add_each(name, metric, targets)?;
         add_probes(view, name, probes);
         let mut pooled = metric.figure(cases)?;
-        let mix = class_mix(&pooled, &entries);
+        let mix = class_mix(view.edition, metric, &pooled, &entries);
         if totals.is_empty() {
             view.headline.extend(
                 mix.iter().map(|mix| Cell::Text(format!(" {}", sentence(&mix.to_string())))),

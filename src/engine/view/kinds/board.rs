@@ -172,7 +172,7 @@ fn column(
     let mut total = None;
     if let Some(all) = pooled_rows {
         let mut pooled = metric.figure(all)?;
-        let mix = class_mix(&pooled, &entries);
+        let mix = class_mix(view.edition, metric, &pooled, &entries);
         view.notes.extend(mix.clone().map(ViewNote::OfPooledFigure));
         pooled.estimate.notes.extend(mix);
         pooled.share = Some(1.0);
