@@ -1,4 +1,4 @@
-//! The populations that are sampled, each with the true value of its metric.
+//! The populations of the run `coverage`, each with the true value of its metric.
 
 use libm::exp;
 
@@ -8,6 +8,8 @@ use crate::random::Random;
 pub struct Study {
     pub name: &'static str,
     pub sizes: &'static [usize],
+    /// Trials of each design at each size.
+    pub trials: usize,
     pub designs: Vec<Design>,
 }
 
@@ -16,50 +18,52 @@ pub struct Design {
     pub metric: &'static str,
     pub truth: f64,
     /// The ways in which each sample is given an interval, by name.
-    pub methods: &'static [(&'static str, Method)],
+    pub methods: Vec<(&'static str, Method)>,
     pub draw_unit: Box<DrawUnit>,
 }
 
 type DrawUnit = dyn Fn(&mut Random) -> Vec<Row>;
-type PlainDraw = fn(&mut Random) -> Vec<Row>;
+pub type PlainDraw = fn(&mut Random) -> Vec<Row>;
 
+#[derive(Clone)]
 pub enum Method {
     /// What `recount calc` prints with these flags.
-    Calc(&'static [&'static str]),
+    Calc(Vec<&'static str>),
     /// The textbook interval for a rate: p ± 1.96 √(p (1 − p) / n).
     Normal,
 }
 
 pub struct Row {
     pub arm: char,
+    pub task: u8,
     pub x: f64,
     pub y: f64,
 }
 
-fn row(arm: char, x: f64) -> Row {
-    Row { arm, x, y: 0.0 }
+pub fn row(arm: char, x: f64) -> Row {
+    Row { arm, task: 0, x, y: 0.0 }
 }
 
-fn pair(x: f64, y: f64) -> Vec<Row> {
-    vec![Row { arm: 'a', x, y }]
+pub fn pair(x: f64, y: f64) -> Vec<Row> {
+    vec![Row { y, ..row('a', x) }]
 }
 
 /// Makes designs that share their methods, from a name, a metric, its truth and a way to draw a unit.
-fn designs_with(
-    methods: &'static [(&str, Method)],
+pub fn designs_with(
+    methods: Vec<(&'static str, Method)>,
 ) -> impl Fn(&str, &'static str, f64, PlainDraw) -> Design {
     move |name, metric, truth, draw_unit| Design {
         name: name.to_owned(),
         metric,
         truth,
-        methods,
+        methods: methods.clone(),
         draw_unit: Box::new(draw_unit),
     }
 }
 
-pub fn studies() -> [Study; 4] {
-    let study = |name, sizes, designs| Study { name, sizes, designs };
-    [
+pub fn studies() -> Vec<Study> {
+    let study = |name, sizes, designs| Study { name, sizes, trials: 1000, designs };
+    vec![
         study("rates", &[10, 20, 50, 100, 200], rates()),
         study("clustered", &[10, 20, 60], clustered()),
         study("paired", &[10, 30, 100], paired()),
@@ -72,43 +76,47 @@ fn rates() -> Vec<Design> {
         name: "independent rows".to_owned(),
         metric: "rate(x)",
         truth,
-        methods: &[("wilson", Method::Calc(&[])), ("normal", Method::Normal)],
+        methods: vec![("wilson", Method::Calc(vec![])), ("normal", Method::Normal)],
         draw_unit: Box::new(move |random| vec![row('a', random.coin(truth))]),
     };
     [0.02, 0.1, 0.3, 0.5, 0.8, 0.95].map(design).into()
 }
 
-/// Five rows a unit, from Pólya's urn: any two of a unit's rows have the given correlation.
+/// A unit's rows from Pólya's urn, so that any two of them have the given correlation.
+pub fn from_urn(random: &mut Random, rows: usize, rate: f64, correlation: f64) -> Vec<Row> {
+    let mut balls = 1.0 / correlation - 1.0;
+    let mut ones = rate * balls;
+    let next = |_| {
+        let x = random.coin(ones / balls);
+        (ones, balls) = (ones + x, balls + 1.0);
+        row('a', x)
+    };
+    (0..rows).map(next).collect()
+}
+
 fn clustered() -> Vec<Design> {
     let design = |truth: f64, correlation: f64| Design {
         name: format!("correlation {correlation}"),
         metric: "rate(x)",
         truth,
-        methods: &[
-            ("wilson-clustered", Method::Calc(&["--unit", "unit"])),
-            ("wilson", Method::Calc(&[])),
+        methods: vec![
+            ("wilson-clustered", Method::Calc(vec!["--unit", "unit"])),
+            ("wilson", Method::Calc(vec![])),
         ],
-        draw_unit: Box::new(move |random| {
-            let mut balls = 1.0 / correlation - 1.0;
-            let mut ones = truth * balls;
-            let next = |_| {
-                let x = random.coin(ones / balls);
-                (ones, balls) = (ones + x, balls + 1.0);
-                row('a', x)
-            };
-            (0..5).map(next).collect()
-        }),
+        draw_unit: Box::new(move |random| from_urn(random, 5, truth, correlation)),
     };
     let at = |correlation| [0.05, 0.5, 0.9].map(|truth| design(truth, correlation));
     [0.1, 0.6].into_iter().flat_map(at).collect()
 }
 
 fn paired() -> Vec<Design> {
-    const METHODS: &[(&str, Method)] = &[
-        ("paired", Method::Calc(&["--where", "arm = 'a'", "--vs", "arm = 'b'", "--unit", "unit"])),
-        ("unpaired", Method::Calc(&["--where", "arm = 'a'", "--vs", "arm = 'b'"])),
-    ];
-    let design = designs_with(METHODS);
+    let design = designs_with(vec![
+        (
+            "paired",
+            Method::Calc(vec!["--where", "arm = 'a'", "--vs", "arm = 'b'", "--unit", "unit"]),
+        ),
+        ("unpaired", Method::Calc(vec!["--where", "arm = 'a'", "--vs", "arm = 'b'"])),
+    ]);
     vec![
         design("rates", "rate(x)", 0.1, |random| outcomes(random, [0.6, 0.15, 0.05])),
         design("rates near 100%", "rate(x)", 0.04, |random| outcomes(random, [0.9, 0.06, 0.02])),
@@ -122,17 +130,19 @@ fn paired() -> Vec<Design> {
             let arms = [('a', 0.3), ('b', 0.0)];
             arms.map(|(arm, lift)| row(arm, shared + lift + 0.5 * random.normal())).into()
         }),
-        // A lognormal's mean is exp(σ²/2), and here σ² is 1 + 0.25.
-        design("skewed means", "mean(x)", 0.5 * exp(0.625), |random| {
-            let shared = random.lognormal(1.0);
-            let arms = [('a', 1.5), ('b', 1.0)];
-            arms.map(|(arm, scale)| row(arm, scale * shared * random.lognormal(0.5))).into()
-        }),
+        design("skewed means", "mean(x)", 0.5 * exp(0.625), skewed_pair),
     ]
 }
 
+/// The arms' means are 1.5 and 1 times exp(0.625): a lognormal's is exp(σ²/2), and σ² is 1 + 0.25.
+pub fn skewed_pair(random: &mut Random) -> Vec<Row> {
+    let shared = random.lognormal(1.0);
+    let arms = [('a', 1.5), ('b', 1.0)];
+    arms.map(|(arm, scale)| row(arm, scale * shared * random.lognormal(0.5))).into()
+}
+
 /// One row in each arm, given the chances that both succeed, that only `a` does, and only `b`.
-fn outcomes(random: &mut Random, [both, only_a, only_b]: [f64; 3]) -> Vec<Row> {
+pub fn outcomes(random: &mut Random, [both, only_a, only_b]: [f64; 3]) -> Vec<Row> {
     let draw = random.uniform();
     let a = draw < only_a + both;
     let b = (only_a..only_a + both + only_b).contains(&draw);
@@ -140,8 +150,7 @@ fn outcomes(random: &mut Random, [both, only_a, only_b]: [f64; 3]) -> Vec<Row> {
 }
 
 fn bootstrap() -> Vec<Design> {
-    const METHODS: &[(&str, Method)] = &[("bootstrap", Method::Calc(&["--interval", "bootstrap"]))];
-    let design = designs_with(METHODS);
+    let design = designs_with(vec![("bootstrap", Method::Calc(vec!["--interval", "bootstrap"]))]);
     let normal: PlainDraw = |random| vec![row('a', random.normal())];
     let skewed: PlainDraw = |random| vec![row('a', random.lognormal(1.0))];
     let skewed_deviation = (exp(2.0) - exp(1.0)).sqrt();

@@ -27,6 +27,8 @@ struct Answer {
     method: &'static str,
     low: Option<f64>,
     high: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    noted: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +41,7 @@ struct Figure {
     value: Option<f64>,
     n: f64,
     interval: Option<Interval>,
+    notes: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +50,13 @@ struct Interval {
     high: f64,
 }
 
-pub fn run(design: &Design, size: usize, count: usize, seed: u64) -> Result<Vec<Trial<'_>>> {
+pub fn run(
+    design: &Design,
+    size: usize,
+    count: usize,
+    seed: u64,
+    records_notes: bool,
+) -> Result<Vec<Trial<'_>>> {
     let folder = tempfile::tempdir()?;
     let samples = folder.path().join("samples.csv");
     write_samples(&samples, design, size, count, Random::new(seed))?;
@@ -59,16 +68,22 @@ pub fn run(design: &Design, size: usize, count: usize, seed: u64) -> Result<Vec<
         intervals: Vec::new(),
     };
     let mut trials: Vec<Trial> = (0..count).map(blank).collect();
-    for (name, method) in design.methods {
-        let intervals = intervals(&samples, design.metric, method)?;
-        if intervals.len() != count {
-            return Err(format!("{count} trials gave {} figures", intervals.len()).into());
+    for (name, method) in &design.methods {
+        let figures = figures(&samples, design.metric, method)?;
+        if figures.len() != count {
+            return Err(format!("{count} trials gave {} figures", figures.len()).into());
         }
-        for (trial, interval) in trials.iter_mut().zip(intervals) {
+        for (trial, figure) in trials.iter_mut().zip(figures) {
+            let is_noted = figure.notes.iter().any(|note| note.contains("cover less than 90%"));
+            let interval = match method {
+                Method::Calc(_) => figure.interval,
+                Method::Normal => normal_interval(figure),
+            };
             trial.intervals.push(Answer {
                 method: name,
                 low: interval.as_ref().map(|interval| rounded(interval.low)),
                 high: interval.as_ref().map(|interval| rounded(interval.high)),
+                noted: records_notes.then_some(is_noted),
             });
         }
     }
@@ -83,11 +98,11 @@ fn write_samples(
     mut random: Random,
 ) -> Result<()> {
     let mut file = BufWriter::new(std::fs::File::create(path)?);
-    writeln!(file, "trial,unit,arm,x,y")?;
+    writeln!(file, "trial,unit,arm,task,x,y")?;
     for trial in 0..count {
         for unit in 0..size {
             for row in (design.draw_unit)(&mut random) {
-                writeln!(file, "{trial},{unit},{},{},{}", row.arm, row.x, row.y)?;
+                writeln!(file, "{trial},{unit},{},{},{},{}", row.arm, row.task, row.x, row.y)?;
             }
         }
     }
@@ -95,10 +110,10 @@ fn write_samples(
 }
 
 /// One for each trial, in order.
-fn intervals(samples: &Path, metric: &str, method: &Method) -> Result<Vec<Option<Interval>>> {
-    let (flags, read): (_, fn(Figure) -> Option<Interval>) = match method {
-        Method::Calc(flags) => (*flags, |figure| figure.interval),
-        Method::Normal => (&[][..], normal_interval),
+fn figures(samples: &Path, metric: &str, method: &Method) -> Result<Vec<Figure>> {
+    let flags = match method {
+        Method::Calc(flags) => &flags[..],
+        Method::Normal => &[],
     };
     let output = Command::new(env!("CARGO_BIN_EXE_recount"))
         .arg("calc")
@@ -110,7 +125,7 @@ fn intervals(samples: &Path, metric: &str, method: &Method) -> Result<Vec<Option
         return Err(String::from_utf8_lossy(&output.stderr).into());
     }
     let printed: Printed = serde_json::from_slice(&output.stdout)?;
-    Ok(printed.figures.into_iter().map(read).collect())
+    Ok(printed.figures)
 }
 
 fn normal_interval(figure: Figure) -> Option<Interval> {
