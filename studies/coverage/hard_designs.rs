@@ -54,7 +54,12 @@ fn shapes() -> Vec<Design> {
         design("skewed SD", "stddev(x)", (exp(2.0) - exp(1.0)).sqrt(), LOGNORMAL),
         both_ways(&[ARMS, UNIT])("skewed pairs", "mean(x)", 0.5 * exp(0.625), skewed_pair),
         both_ways(&[ARMS])("skewed arms", "mean(x)", 2.0 * exp(0.5), apart),
-        resampled(&[ARMS, &["--as", "ratio"]])("skewed ratio", "mean(x)", 3.0, apart),
+        resampled(&[ARMS, &["--as", "ratio"]])(
+            "skewed ratio",
+            "mean(x)",
+            exp(0.5 - 0.03125),
+            |random| vec![row('a', random.lognormal(1.0)), row('b', random.lognormal(0.25))],
+        ),
     ]
 }
 

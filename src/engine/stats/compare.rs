@@ -4,7 +4,8 @@ use super::aggregate::{Outcome, finite};
 use super::difference::{self, Overlap};
 use super::distribution::z_critical;
 use super::estimate::estimate_side;
-use super::side::Side;
+use super::sampling::Sampling;
+use super::side::{Average, Side};
 use super::units::Numbering;
 use super::{
     Contrast, Estimate, FigureNote, Interval, IntervalChoice, ObservedArm, Options, Shape,
@@ -33,11 +34,11 @@ pub fn compare(
     let by_formula = contrast == Contrast::Difference
         && options.interval != Some(IntervalChoice::Bootstrap)
         && estimate.value.is_some();
-    if let Some((a, b)) = averages
+    if let Some((a, b)) = &averages
         && by_formula
         && a.scale == b.scale
     {
-        difference::attach(&mut estimate, [&a, &b], overlap, options);
+        difference::attach(&mut estimate, [a, b], overlap, options);
     } else {
         let quantity = |arms: &[f64]| vec![contrast.apply(arms[0], arms[1])];
         bootstrap::attach(
@@ -46,7 +47,12 @@ pub fn compare(
             &quantity,
             options,
         );
-        sides.iter().for_each(|side| caution::of_resampled_arm(&mut estimate, side));
+        if let Some((a, b)) = &averages
+            && estimate.interval.is_some()
+            && let Some(sampling) = sampling_of([a, b], contrast, overlap)
+        {
+            caution::of_mean(&mut estimate, &sampling, false, options);
+        }
     }
     estimate.mde = estimate.interval.map(detectable);
     if options.tests_ranks && estimate.value.is_some() {
@@ -54,6 +60,18 @@ pub fn compare(
     }
     let [subject, baseline] = sides.map(|side| estimate_side(side, options));
     [estimate, subject, baseline]
+}
+
+/// How a comparison of two averages varies. A ratio is judged by its logarithm, in which the skews
+/// of the arms may cancel.
+fn sampling_of([a, b]: [&Average; 2], contrast: Contrast, overlap: Overlap) -> Option<Sampling> {
+    let factor = |arm: &Average| match contrast {
+        Contrast::Difference => arm.scale,
+        Contrast::Ratio | Contrast::Change => arm.scale / (arm.scale * arm.mean + arm.shift),
+    };
+    let addends = [(factor(a), a), (-factor(b), b)];
+    let is_finite = addends.iter().all(|(factor, _)| factor.is_finite());
+    if is_finite { Sampling::of_arms(addends, overlap.shared > 0) } else { None }
 }
 
 /// The smallest difference that a comparison with this interval would detect four times in five.

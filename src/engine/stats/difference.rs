@@ -74,7 +74,8 @@ pub fn attach(estimate: &mut Estimate, arms: Arms, overlap: Overlap, options: &O
     };
     let is_wanted = options.interval != Some(IntervalChoice::None);
     let is_paired = overlap.shared > 0;
-    let sampling = if is_wanted { sampling_of(arms, is_paired) } else { None };
+    let sampling =
+        if is_wanted { Sampling::of_arms([(1.0, a), (-1.0, b)], is_paired) } else { None };
     let (bounds, p) = match (estimate.pairs, error) {
         _ if a.sample.has_split_item || b.sample.has_split_item => {
             (Err(NoInterval::SplitItem), None)
@@ -103,17 +104,6 @@ pub fn attach(estimate: &mut Estimate, arms: Arms, overlap: Overlap, options: &O
     if let Some(sampling) = &sampling {
         caution::of_mean(estimate, sampling, is_paired, options);
     }
-}
-
-/// How the difference varies, if it is of means, or of rates whose units are uneven.
-fn sampling_of([a, b]: Arms, is_paired: bool) -> Option<Sampling> {
-    if !(a.may_mislead() || b.may_mislead()) {
-        return None;
-    }
-    if is_paired {
-        return Sampling::of_linked(&[(1.0, a), (-1.0, b)]);
-    }
-    Some(Sampling::of_independent(&[Sampling::of_one((1.0, a))?, Sampling::of_one((-1.0, b))?]))
 }
 
 #[derive(Clone, Copy)]

@@ -1,9 +1,7 @@
 //! Wilcoxon's signed-rank test and Mann–Whitney's, two-sided, as scipy's defaults give them.
 
-use super::aggregate::Point;
 use super::distribution::normal_tail;
 use super::side::Side;
-use super::units::tally;
 use super::{Statistic, exact_sum};
 
 /// Up to this many pairs Wilcoxon's test is exact, if no difference is zero or tied in size.
@@ -67,15 +65,16 @@ struct Tie {
 }
 
 fn ties(values: impl Iterator<Item = (f64, bool)>) -> Vec<Tie> {
-    let counts = tally(values.map(|(value, is_marked)| Point::new(value, f64::from(is_marked))));
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut passed = 0.0;
-    let tie = |equal: &[(Point, u32)]| {
-        let size: f64 = equal.iter().map(|(_, count)| f64::from(*count)).sum();
-        let marked = equal.iter().map(|(at, count)| at.y() * f64::from(*count)).sum();
+    let tie = |equal: &[(f64, bool)]| {
+        let size = equal.len() as f64;
+        let marked = equal.iter().filter(|(_, is_marked)| *is_marked).count() as f64;
         passed += size;
         Tie { rank: passed - (size - 1.0) / 2.0, size, marked }
     };
-    counts.chunk_by(|a, b| a.0.x() == b.0.x()).map(tie).collect()
+    values.chunk_by(|a, b| a.0 == b.0).map(tie).collect()
 }
 
 /// The sum of the marked values' ranks, and the sum of t³ − t over ties of size t.

@@ -79,7 +79,7 @@ pub fn attach_bonett(estimate: &mut Estimate, side: &Side, options: &Options) {
     let bounds = factors.map(|factor| value * libm::pow(factor, power));
     estimate.se = Some(scale.abs() * value * power * log_se);
     estimate.bound(Ok((bounds, Method::Bonett)), [scale, shift], options);
-    caution::of_tails(estimate, kurtosis);
+    caution::of_tails(estimate, &sample.x);
 }
 
 /// The fourth moment about the median, over the square of the variance.

@@ -1,6 +1,7 @@
 //! How a sum of averages would vary from sample to sample: its error, its skew, and how evenly its
 //! units count.
 
+use super::caution::implied_skew;
 use super::exact_sum;
 use super::side::Average;
 use super::units::{Numbering, standard_error};
@@ -23,6 +24,8 @@ pub struct Sampling {
     pub error: Error,
     /// The sum's own skewness, which for a mean of plain rows is theirs over √n. Rates are given 0.
     pub skew: f64,
+    /// The skewness that a mean of plain rows is likely to have, by their nearness to zero.
+    pub implied_skew: f64,
     /// Kish's effective number of units, over their real number. It is 1 if all count alike.
     pub evenness: f64,
     /// The error by leaving out one unit at a time, on the effective number of units.
@@ -55,7 +58,9 @@ impl Sampling {
         let error = Error { se: factor.abs() * own, freedom: average.units() as f64 - 1.0 };
         let parts = average.sample.x.iter().map(|x| factor * (x - average.mean) / n);
         let skew = if average.is_rate() { 0.0 } else { skew(parts, error.se) };
-        Some(Sampling { error, skew, evenness: 1.0, jackknife: error })
+        let implied_skew =
+            if average.is_share() { 0.0 } else { implied_skew(&average.sample.x) / n.sqrt() };
+        Some(Sampling { error, skew, implied_skew, evenness: 1.0, jackknife: error })
     }
 
     /// For averages that share units, so that each unit pulls on several of them at once.
@@ -92,9 +97,21 @@ impl Sampling {
         Some(Sampling {
             error: Error { se, freedom: fewest - 1.0 },
             skew: if are_rates { 0.0 } else { skew(plain.into_iter(), se) },
+            implied_skew: 0.0,
             evenness,
             jackknife: Error { se: length(left_out), freedom: (effective - 1.0).max(1.0) },
         })
+    }
+
+    /// For two arms, if they are means, or rates whose units are uneven.
+    pub fn of_arms([a, b]: [Addend; 2], is_paired: bool) -> Option<Sampling> {
+        if !(a.1.may_mislead() || b.1.may_mislead()) {
+            return None;
+        }
+        if is_paired {
+            return Sampling::of_linked(&[a, b]);
+        }
+        Some(Sampling::of_independent(&[Sampling::of_one(a)?, Sampling::of_one(b)?]))
     }
 
     /// For the sum of parts that share no unit.
@@ -104,6 +121,7 @@ impl Sampling {
         Sampling {
             error,
             skew: if error.se > 0.0 { exact_sum(skews) } else { 0.0 },
+            implied_skew: 0.0,
             evenness: parts.iter().map(|part| part.evenness).fold(1.0, f64::min),
             jackknife: Error::of_independent(parts.iter().map(|part| part.jackknife)),
         }
