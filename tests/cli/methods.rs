@@ -147,7 +147,7 @@ fn runs_that_are_groups_may_repeat_their_keys() {
     for (keys, is_fine) in [("per = '_run'", true), ("per = 'qid'", false), ("", false)] {
         let named = "[figures.f]\nrun = 'try-*'\nmetric = 'm'";
         folder.write("recount.toml", format!("{named}\n[metrics.m]\nvalue = 'mean(x)'\n{keys}"));
-        assert_eq!(figure(&folder, "f")["notes"] == json!([]), is_fine, "{keys}");
+        assert_eq!(holds(&folder, "[2.5](fig:f)"), is_fine, "{keys}");
     }
 }
 
@@ -181,6 +181,24 @@ fn the_defaults_of_recount_toml_reach_nothing_sealed() {
     assert_eq!(facts("sealed"), json!([8, "t", 0.95]));
     assert_eq!(facts("later"), json!([9, "t-skew", 0.9]));
     assert_eq!(facts("twice"), json!([8, "t-skew", 0.9]));
+}
+
+#[test]
+fn a_run_that_seals_these_methods_has_format_2() {
+    let cases = [
+        ("value = 'stddev(x)'", 1),
+        ("value = 'stddev_pop(x)'", 2),
+        ("value = 'mean(x)'\nper = 'x'", 2),
+        ("value = 'mean(x)'\n[statistics]\ninterval = 'robust'", 2),
+    ];
+    for (keys, format) in cases {
+        let folder = Folder::new();
+        folder.write("methodology/v1.toml", format!("[metrics.m]\n{keys}"));
+        folder.write("rows.csv", SKEWED);
+        folder.run(0, &["publish", "rows.csv", "--name", "r"]);
+        let record: Value = serde_json::from_str(&folder.read("published/r/run.json")).unwrap();
+        assert_eq!(record["format"], format, "{keys}");
+    }
 }
 
 #[test]

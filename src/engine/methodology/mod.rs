@@ -17,6 +17,7 @@ pub use table::{Duplicates, Join, TableRule};
 pub use validate::{check_format, check_name, dependency_order};
 
 use crate::engine::diagnostic::{Code, Located, Problem, Result, Source, did_you_mean, parse_toml};
+use crate::engine::stats::IntervalChoice;
 
 /// The table that a metric reads unless it names another.
 pub const DEFAULT_TABLE: &str = "rows";
@@ -80,6 +81,22 @@ impl Methodology {
         let of_gates = self.gates.iter().flat_map(|gate| [&gate.require, &gate.condition]);
         self.tables.values().any(TableRule::needs_format_2)
             || of_metrics.chain(of_gates).flatten().any(|formula| formula.needs_format_2())
+            || self.has_format_2_statistics()
+    }
+
+    fn has_format_2_statistics(&self) -> bool {
+        let is_robust = |interval| interval == Some(IntervalChoice::Robust);
+        let has_new_key = |rule: &MetricRule| {
+            let lists = rule.per.is_some() || rule.strata.is_some();
+            lists || rule.bounds.is_some() || rule.percent.is_some() || is_robust(rule.interval)
+        };
+        let of_metrics = self.metrics.values().flat_map(|rule| &rule.formula);
+        let of_gates = self.gates.iter().flat_map(|gate| &gate.require);
+        let of_tables = self.tables.values().flat_map(|table| table.columns.values());
+        let mut calls = of_metrics.chain(of_gates).chain(of_tables).flat_map(|it| &it.aggregates);
+        is_robust(self.statistics.interval)
+            || self.metrics.values().any(|rule| has_new_key(rule))
+            || calls.any(|call| call.aggregate.statistic().needs_format_2())
     }
 
     pub fn table(&self, name: &str) -> Result<&TableRule> {

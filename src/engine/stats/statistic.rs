@@ -259,6 +259,18 @@ impl Statistic {
         }
     }
 
+    /// Whether readers of archive format 1 lack it.
+    pub fn needs_format_2(self) -> bool {
+        match self {
+            Count | Distinct | Sum | Min | Max | Rate | Mean | Quantile(_) | Stddev | Variance
+            | Geomean | Iqm | Pearson | Spearman | F1 | BalancedAccuracy | Mcc | Kappa | Auroc
+            | Alpha(_) | PassAtK(_) | PassHatK(_) => false,
+            MacroPrecision(labels) | MacroRecall(labels) | MacroF1(labels) => labels == Labels::All,
+            CountedRate | WeightedMean | NearestRank(_) | StddevPop | VariancePop | Entropy
+            | Kendall | WeightedF1 | AveragePrecision | Ece(_) | Ndcg(_) => true,
+        }
+    }
+
     /// Whether it is k of n.
     pub fn is_rate(self) -> bool {
         matches!(self, Rate | CountedRate)

@@ -108,7 +108,7 @@ impl Side<'_> {
             start.flat_map(|name| words(name).chain([name.as_str()])).collect();
         waiting.push(DEFAULT_TABLE);
         let (mut definition, mut seen) = (Definition::default(), BTreeSet::new());
-        let mut has_later_metric = false;
+        let (mut has_later_metric, mut metrics) = (false, Vec::new());
         while let Some(name) = waiting.pop() {
             if !seen.insert(name) {
                 continue;
@@ -122,6 +122,7 @@ impl Side<'_> {
             for (section, keys) in configured.into_iter().chain(ruled) {
                 let Some(keys) = keys else { continue };
                 versions.extend(keys.get("methodology").and_then(Value::as_str).map(str::to_owned));
+                metrics.extend(keys.get("metric").and_then(Value::as_str));
                 let runs = keys.get("run").into_iter().flat_map(texts);
                 versions.extend(runs.filter_map(|run| Target::parse(run).methodology));
                 let keys = Vec::from_iter(keys.iter().filter(|(key, _)| matters(key, keys)));
@@ -140,6 +141,11 @@ impl Side<'_> {
                 self.enter(&mut definition, format!("tables.{table}.columns.{name}"), column);
             }
         }
+        if metrics.is_empty() {
+            metrics.extend(address.metric.as_deref());
+        }
+        // An expression takes the defaults of recount.toml, as a later metric does.
+        has_later_metric |= metrics.iter().any(|name| entry(rules, "metrics", name).is_none());
         for file in [rules].into_iter().chain(has_later_metric.then_some(self.config)) {
             let settings = file.get("statistics").and_then(Value::as_table);
             self.enter(&mut definition, "statistics".to_owned(), settings.into_iter().flatten());

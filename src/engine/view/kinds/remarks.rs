@@ -68,10 +68,12 @@ pub fn remarks(
 
     let is_uncertain = entries.iter().any(|entry| entry.figure.interval.is_some());
     let values_only = metric.without_interval();
+    let mut with_interval = metric.clone();
+    with_interval.options.tests_ranks = false;
     let mut uneven = Vec::new();
     for other in others.iter().chain(&best[1..]) {
         let may_tie = is_uncertain && other.rank != top;
-        let metric = if may_tie { metric } else { &values_only };
+        let metric = if may_tie { &with_interval } else { &values_only };
         let gap = metric.compare(other.rows, reference.rows, Contrast::Difference)?;
         if may_tie && could_be_zero(&gap) {
             remarks.insert(keys_of(other), Remark::Tied);
