@@ -82,12 +82,45 @@ fn views_gates_explain_and_pages_follow_per() {
     assert_mentions(&folder.read("FINDINGS.md"), &["74.0% (64.1–83.9%", "150 (3 seeds)"]);
     let explained = folder.run(0, &["explain", "r/acc?model=a"]);
     assert_mentions(&explained, &["78.0%  seed = 2 (n = 50)", "for each `seed` and averaged"]);
+    assert_mentions(&folder.run(0, &["explain", "r/acc?seed=1"]), &["(100 rows, 1 seed)"]);
     folder.write("recount.toml", PER_SEED);
     assert!(holds(&folder, "[74.0](fig:r/acc?model=a)"));
     folder.run(0, &["build"]);
     let pages = walkdir::WalkDir::new(folder.path("site/public")).into_iter().flatten();
     let mut pages = pages.filter_map(|file| std::fs::read_to_string(file.path()).ok());
     assert!(pages.any(|page| page.contains("seed = 2") && page.contains("Spread of the groups")));
+}
+
+#[test]
+fn a_wrong_number_is_traced_to_the_pooled_figure_or_the_other_test() {
+    let folder = Folder::new();
+    folder.write("rows.csv", "arm,seed,x\na,1,1\na,1,2\na,1,3\na,2,10\nb,1,0\nb,2,0.5\n");
+    let per = ["calc", "rows.csv", "-m", "mean(x)", "--per", "seed", "--where", "arm = 'a'"];
+    let pooled = folder.run(1, &[&per[..], &["--expect", "4.0"]].concat());
+    assert_mentions(&pooled, &["all the rows together"]);
+    let ranked = [&per[..], &["--vs", "arm = 'b'", "--expect", "+5.75 (p = 0.50)"]].concat();
+    assert_mentions(&folder.run(1, &ranked), &["`.p_rank`"]);
+}
+
+#[test]
+fn shapley_values_follow_per_and_strata() {
+    let mut rows = "c,g,x\n".to_owned();
+    for (coalition, lift) in [("", 0), ("a", 2), ("b", 4), ("a+b", 6)] {
+        for row in 0..48 {
+            // The first group has more rows than the others, and the players do nothing there.
+            let group = if row < 18 { 0 } else { row % 5 + 1 };
+            let x = row % 7 + if group == 0 { 0 } else { lift };
+            rows += &format!("{coalition},{group},{x}\n");
+        }
+    }
+    for key in ["per", "strata"] {
+        let view = "[views.s]\nkind = 'shapley'\nrun = 'r'\nmetric = 'm'\ncoalition = 'c'\n";
+        let metric = "[statistics]\nresamples = 200\n[metrics.m]\nvalue = 'mean(x)'";
+        let folder = Folder::of_rows(&rows, &format!("{view}{metric}\n{key} = 'g'"));
+        let share = figure(&folder, "s/shapley?player=a");
+        assert!((share["value"].as_f64().unwrap() - 2.0 * 5.0 / 6.0).abs() < 1e-12, "{share}");
+        assert_eq!(share["interval"]["method"], "bootstrap", "{share}");
+    }
 }
 
 #[test]
@@ -247,6 +280,13 @@ fn a_view_notes_a_class_mix_only_for_a_pooled_mean_and_tells_of_skew() {
         folder.run(0, &["update"]);
         let block = folder.read("FINDINGS.md");
         assert_eq!(block.contains("Class mix"), is_mixed, "{block}");
+        if metric == "sum(x)" {
+            let released = "- Class mix: a holds 75.0% of the rows behind the pooled sum(x); the \
+                            unweighted mean of the 2 groups is 9.80.\n- From the run r.";
+            assert!(block.contains("- From the run r."), "{block}");
+            folder.write("FINDINGS.md", block.replace("- From the run r.", released));
+            folder.run(0, &["check"]);
+        }
         if metric == "mean(x)" {
             assert_mentions(&block, &["Caveat: the values are skewed", LOW_COVERAGE]);
             folder.write("FINDINGS.md", block.replace("2.50", "2.75"));

@@ -206,6 +206,7 @@ impl Metric {
         estimate.notes.extend(
             samples.first().and_then(|sample| self.spelled_missing_note(sample.rows.table)),
         );
+        let groups_noun = self.groups_noun(estimate.units);
         let pooling = self.pooling(samples);
         estimate.notes.extend(pooling.repeats.as_ref().map(|it| FigureNote::RepeatedRows(it.rows)));
         Figure {
@@ -223,7 +224,7 @@ impl Metric {
             nature: self.nature(samples),
             style: self.style.clone(),
             label: self.label.clone(),
-            unit_label: samples.first().and_then(|sample| sample.unit_label.clone()),
+            unit_label: groups_noun.or_else(|| samples.first()?.unit_label.clone()),
             ..Figure::default()
         }
     }

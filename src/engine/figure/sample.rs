@@ -84,18 +84,23 @@ impl Metric {
             layout,
             observed,
             missing,
-            unit_label: self.groups_noun().or(unit_label),
+            unit_label,
         })
     }
 
-    /// What the groups under `per` are called, in the plural.
-    fn groups_noun(&self) -> Option<String> {
+    /// What this many groups under `per` are called.
+    pub(super) fn groups_noun(&self, count: usize) -> Option<String> {
         let noun = match &self.averaging.per[..] {
             [] => return None,
             [only] => plural(only.trim_start_matches('_'), "groups"),
             _ => "groups".to_owned(),
         };
-        Some(self.group_label.clone().unwrap_or(noun))
+        let noun = self.group_label.clone().unwrap_or(noun);
+        Some(match (noun.strip_suffix("ies"), noun.strip_suffix('s')) {
+            (Some(stem), _) if count == 1 => format!("{stem}y"),
+            (_, Some(stem)) if count == 1 => stem.to_owned(),
+            _ => noun,
+        })
     }
 
     /// The rows that no aggregate observes, and that one would but for a condition that is null.

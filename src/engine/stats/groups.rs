@@ -52,7 +52,7 @@ impl GroupMeans {
         if subject.values.is_err() || baseline.values.is_err() {
             let outcomes = arms.map(|arm| arm.values.clone().map(|_| 1.0));
             estimate.undefined = contrasted(outcomes.each_ref(), contrast).err();
-        } else if subject.keys != baseline.keys && estimate.value.is_some() {
+        } else if subject.keys != baseline.keys && estimate.se.is_some() {
             estimate.note(FigureNote::UnpairedGroups);
         }
         let estimate = Estimate { n: subject.n + baseline.n, units, ..estimate };

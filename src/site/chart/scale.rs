@@ -147,6 +147,7 @@ fn tick_text(tick: f64, step: f64, size: f64, style: &Style) -> String {
     let bare = Style {
         decimals: Some(if tick == 0.0 { 0 } else { decimals as usize }),
         suffix: letter.to_owned(),
+        is_bare_percent: false,
         ..style.clone()
     };
     bare.print(tick * shown / unit) + &style.suffix
@@ -155,6 +156,14 @@ fn tick_text(tick: f64, step: f64, size: f64, style: &Style) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_percentage_is_scaled_once_whether_or_not_it_has_its_sign() {
+        for (display, expected) in [("0.0", "55"), ("0.0%", "55%")] {
+            let style = Style::parse(display).and_then(Style::with_bare_percent).unwrap();
+            assert_eq!(tick_text(0.55, 0.05, 0.75, &style), expected);
+        }
+    }
 
     fn labels(scale: &Scale) -> String {
         scale.tick_labels().collect::<Vec<_>>().join(" ")
