@@ -29,8 +29,12 @@ FIXED_ADDRESSES = [
     *("r/agreement?arm=a&vs.arm=b", "r/averaged", "r/averaged?arm=a&vs.arm=b", "r/ranked"),
     *("r/paired", "r/deep", "r/unpivoted", "r/by_line", "r/spaced", "r/levels", "r/dated"),
     *("r/partitioned", "r/units"),
+    "newest/count",
 ]
-POOLED = '[figures.pooled]\nrun = ["r", "other"]\nmetric = "joined"\n'
+POOLED = """
+figures.pooled = { run = ["r", "other"], metric = "joined" }
+series.newest = { runs = ["r", "other"], latest = ["model", "word"] }
+"""
 
 
 def write_lines(path: Path, rows: list[Row]) -> None:
