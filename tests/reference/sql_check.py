@@ -33,7 +33,7 @@ FIXED_ADDRESSES = [
 ]
 POOLED = """
 figures.pooled = { run = ["r", "other"], metric = "joined" }
-series.newest = { runs = ["r", "other"], latest = ["model", "word"] }
+series.newest = { runs = ["r", "other"], latest = ["id", "word"] }
 """
 
 
