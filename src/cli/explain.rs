@@ -162,7 +162,7 @@ fn print_figure(address: &Address, figure: &Figure, output: &Output) {
         ("overlap", figure.shared_units_text()),
         ("pairs", pairs),
         ("p", figure.p.map(plain)),
-        ("p_rank", figure.p_rank.map(plain)),
+        ("p_rank", figure.p_rank.map(|p| format!("{}, by {}", plain(p), figure.rank_test_name()))),
         ("detectable", detectable),
     ];
     for (name, fact) in facts {

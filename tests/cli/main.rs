@@ -29,6 +29,7 @@ mod reader;
 mod remote;
 mod reversals;
 mod robustness;
+mod seeds;
 mod series;
 mod serve;
 mod shapes;

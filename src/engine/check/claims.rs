@@ -1,7 +1,7 @@
 //! Written numbers against their figures.
 
 use super::cited::superseded;
-use super::order::{cited_leaders, reversed_words};
+use super::order::{cited_leaders, named_rival, reversed_words};
 use super::{CheckedClaim, CheckedDocument, Cited, Context, Problems};
 use crate::engine::diagnostic::{Code, Problem, listed, shell_word};
 use crate::engine::document::{Claim, Document, Review, Status};
@@ -51,9 +51,13 @@ pub(super) fn check(
 }
 
 /// Withdraws the edits that would be right by themselves, and make their sentence false.
-pub(super) fn keep_meaning(checked: &mut CheckedDocument, problems: &mut Problems) {
+pub(super) fn keep_meaning(
+    context: &Context<'_>,
+    checked: &mut CheckedDocument,
+    problems: &mut Problems,
+) {
     let source = &checked.document.source;
-    let doubts = reversed_words(&checked.claims).into_iter();
+    let doubts = reversed_words(source.text(), &checked.claims).into_iter();
     let doubts = doubts.zip(cited_leaders(source.text(), &checked.claims));
     for ((word, leader), claim) in doubts.zip(&mut checked.claims) {
         let why = match (word, leader) {
@@ -66,7 +70,13 @@ pub(super) fn keep_meaning(checked: &mut CheckedDocument, problems: &mut Problem
                 "the sentence also has a figure of `{leader}`; reword it, and address the \
                  leader's figure as `VIEW/METRIC?_rank=1`"
             ),
-            (None, None) => continue,
+            (None, None) => match named_rival(context, &checked.document, claim) {
+                Some(rival) => format!(
+                    "the sentence names `{rival}`, and this is another group's figure; claim the \
+                     leader's name too, as `VIEW/best`"
+                ),
+                None => continue,
+            },
         };
         claim.edits.clear();
         let help = format!("`recount update` leaves it, since {why}");

@@ -79,7 +79,7 @@ impl ParsedDocuments {
             quoted.push(check(document, numbers));
         }
         for checked in &mut listed {
-            claims::keep_meaning(checked, problems);
+            claims::keep_meaning(context, checked, problems);
             report_unbound(context.project, checked, problems);
         }
         (listed, quoted)

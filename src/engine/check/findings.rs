@@ -12,6 +12,7 @@ use crate::engine::document::{Document, Finding, Status};
 use crate::engine::figure::Target;
 use crate::engine::gate::{Test, Verdict};
 use crate::engine::project::{Project, Reach, Scoring};
+use crate::engine::stats::{FigureNote, Weakness};
 
 /// Strength by congruence level, 0 to 3.
 const STRENGTHS: [f64; 4] = [0.1, 0.6, 0.9, 1.0];
@@ -224,6 +225,11 @@ pub(super) fn lack_of_support(
         if cited.figure.pooling.repeats.is_some() {
             let help = "test a figure that counts each row once, such as one on a series";
             return lack("a test's figure counts rows that its runs repeat", help);
+        }
+        let flat = FigureNote::LowCoverage(Weakness::FlatStratum { is_decisive: true });
+        if cited.figure.notes.contains(&flat) {
+            let what = "a test's interval leaves out a small stratum that shows no variation";
+            return lack(what, "collect more rows in that stratum, or mark it `preliminary`");
         }
         if let Some(shortfall) = too_few_rows(&project.config.policy, &cited.figure) {
             return lack(&shortfall, "collect more rows, or mark it `preliminary`");

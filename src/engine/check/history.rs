@@ -5,6 +5,7 @@
 mod changes;
 mod definition;
 mod findings;
+mod gates;
 mod revision;
 mod weakening;
 

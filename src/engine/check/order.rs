@@ -1,20 +1,24 @@
 //! Sentences that set two claims against each other in words, as "fewer, 4% against 15%" does.
 
-use super::{CheckedClaim, Cited};
-use crate::engine::document::groups_named;
+use super::{CheckedClaim, Cited, Context};
+use crate::engine::document::{Document, groups_named};
 use crate::engine::figure::Part;
-use crate::engine::view::BY_RANK;
+use crate::engine::view::{BEST, BY_RANK};
 
 /// No claim is compared with more than this many before it in its sentence.
 const MOST_NEIGHBOURS: usize = 8;
 
 /// For each claim, the word of direction that new numbers would make false, since the claim would
 /// change places with another in its sentence.
-pub(super) fn reversed_words(claims: &[CheckedClaim]) -> Vec<Option<String>> {
+pub(super) fn reversed_words(text: &str, claims: &[CheckedClaim]) -> Vec<Option<String>> {
     let mut words = vec![None; claims.len()];
     let mut first = 0;
     for (at, claim) in claims.iter().enumerate() {
-        if !claim.claim.written.as_ref().is_some_and(|written| written.follows_link()) {
+        let follows_link = match &claim.claim.written {
+            Some(written) => written.follows_link(),
+            None => at > 0 && share_sentence(text, claim, &claims[at - 1]),
+        };
+        if !follows_link {
             first = at;
         }
         for earlier in first.max(at.saturating_sub(MOST_NEIGHBOURS))..at {
@@ -29,6 +33,11 @@ pub(super) fn reversed_words(claims: &[CheckedClaim]) -> Vec<Option<String>> {
 
 fn reversed_word<'a>(one: &'a CheckedClaim, other: &CheckedClaim) -> Option<&'a str> {
     let (ours, theirs) = (&one.cited.as_ref()?.figure, &other.cited.as_ref()?.figure);
+    if one.part == Part::Rank && other.part == Part::Rank {
+        let ((rank, word), (other_rank, _)) =
+            (one.claim.ranked_by_word()?, other.claim.ranked_by_word()?);
+        return (rank.cmp(&other_rank) != ours.rank.cmp(&theirs.rank)).then_some(word);
+    }
     if one.part != Part::Value || other.part != Part::Value || ours.baseline.is_some() {
         return None;
     }
@@ -55,9 +64,38 @@ fn is_by_rank(cited: &Cited) -> bool {
     cited.address.filters.contains_key(BY_RANK)
 }
 
+/// The group that the words before a claim by rank name, if the figure is another group's.
+pub(super) fn named_rival(
+    context: &Context<'_>,
+    document: &Document,
+    checked: &CheckedClaim,
+) -> Option<String> {
+    let cited = checked.cited.as_ref().filter(|cited| is_by_rank(cited))?;
+    let view = context.evidence.view(&cited.address.target.name).ok()?;
+    let spaced = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        format!(" {} ", Vec::from_iter(words).join(" ").to_lowercase())
+    };
+    let mut before = spaced(&document.excerpt(&checked.claim.span).before);
+    // A name that is itself a claim is brought up to date with the number.
+    for leader in document.claims.iter().filter(|it| it.address.contains(BEST)) {
+        before = before.replace(&spaced(&leader.text), " ");
+    }
+    let is_named = |key: &&String| before.contains(&spaced(key));
+    if cited.figure.group.values().any(|key| is_named(&key)) {
+        return None;
+    }
+    view.entries.iter().flat_map(|entry| entry.keys().values()).find(is_named).cloned()
+}
+
+/// A sentence that starts with a pronoun carries on the one before.
 fn share_sentence(text: &str, one: &CheckedClaim, other: &CheckedClaim) -> bool {
     let (one, other) = (&one.claim.span, &other.claim.span);
     let between = text.get(one.end.min(other.end)..one.start.max(other.start)).unwrap_or_default();
-    let between = between.replace('\r', "");
+    let mut between = between.replace('\r', "");
+    for pronoun in ["It ", "Its ", "They ", "Their ", "That ", "This "] {
+        between =
+            between.replace(&format!(". {pronoun}"), "").replace(&format!(".\n{pronoun}"), "");
+    }
     ![". ", ".\n", "\n\n", "\n|", "\n- "].iter().any(|end| between.contains(end))
 }

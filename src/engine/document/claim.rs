@@ -1,7 +1,7 @@
 //! A written number that is bound to an address.
 
 use super::plain::Plain;
-use super::written::{Review, Setting};
+use super::written::{AroundStanding, Review, Setting};
 use super::{Dialect, Document, Written, standing};
 use crate::engine::diagnostic::{Problem, Span};
 use crate::engine::figure::{Address, Alternative, Figure, Part};
@@ -35,6 +35,7 @@ pub(super) struct Standing {
     plain: Plain,
     /// Why the text is no number, should the figure be a number after all.
     unreadable: Option<Problem>,
+    around: AroundStanding,
 }
 
 /// Where a claim is in a document.
@@ -64,8 +65,11 @@ impl Claim {
         let extent = plain.source_of_text(&whole).unwrap_or(span.clone());
         let may_be_standing = Address::parse(address)
             .is_ok_and(|it| it.part == Part::Rank || it.metric.as_deref() == Some(BEST));
-        let standing = may_be_standing
-            .then(|| Standing { plain: plain.slice(link.clone()), unreadable: problem.take() });
+        let standing = may_be_standing.then(|| Standing {
+            plain: plain.slice(link.clone()),
+            unreadable: problem.take(),
+            around: AroundStanding::read(&setting),
+        });
         let claim = Claim {
             standing,
             text_span: plain.source_of_text(&link).unwrap_or(span.clone()),
@@ -86,6 +90,12 @@ impl Claim {
         self.plain.text().trim()
     }
 
+    /// The rank that it states, and a word of direction in its sentence.
+    pub fn ranked_by_word(&self) -> Option<(usize, &str)> {
+        let word = self.standing.as_ref()?.around.direction.as_deref()?;
+        Some((standing::rank_in(&self.text)?, word))
+    }
+
     /// The verdict on the claim, with edits to its source that keep its form and markup.
     /// `None` if its text is unreadable.
     pub fn review(
@@ -94,8 +104,9 @@ impl Claim {
         part: Part,
         alternatives: &[Alternative],
     ) -> Option<Review> {
-        let of_standing = self.standing.as_ref().and_then(|Standing { plain, .. }| {
-            Some((standing::review(plain.text(), figure, part)?, plain))
+        let of_standing = self.standing.as_ref().and_then(|Standing { plain, around, .. }| {
+            let review = standing::review(plain.text(), figure, part)?;
+            Some((standing::beside(review, plain.text(), around), plain))
         });
         let (mut review, plain) = match (of_standing, &self.written) {
             (Some(found), _) => found,

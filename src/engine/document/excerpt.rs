@@ -1,7 +1,7 @@
 //! The sentence, or the table's row, around a place in a document.
 
-use super::Document;
 use super::plain::{BLOCK_END, CELL_END};
+use super::{Claim, Document};
 use crate::engine::diagnostic::Span;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -36,6 +36,22 @@ impl Document {
             column: self.plain.column_heading(inner.start).map(str::to_owned),
             text: text[inner].to_owned(),
         }
+    }
+
+    /// A leader or a rank that was a claim in `old`, and whose sentence stands here without it.
+    /// Neither looks like a result, so no count of unchecked numbers shows the loss.
+    pub fn unbound_standing<'a>(&self, old: &'a Document) -> Option<&'a Claim> {
+        let standings = |it: &Document| it.claims.iter().filter(|it| it.standing.is_some()).count();
+        if standings(self) >= standings(old) {
+            return None;
+        }
+        let bound = self.claims.iter().filter(|claim| claim.standing.is_some());
+        let bound = Vec::from_iter(bound.map(|it| (&it.text, self.excerpt(&it.span).sentence())));
+        let text = self.plain.text().replace(CELL_END, " | ");
+        old.claims.iter().filter(|claim| claim.standing.is_some()).find(|claim| {
+            let sentence = old.excerpt(&claim.span).sentence();
+            text.contains(&sentence) && !bound.contains(&(&claim.text, sentence))
+        })
     }
 }
 

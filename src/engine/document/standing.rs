@@ -1,8 +1,8 @@
 //! Claims about where a group stands: its rank, or the name of the leader.
 
 use super::Edit;
-use super::written::Review;
-use crate::engine::diagnostic::{Code, Problem, abbreviate, listed};
+use super::written::{AroundStanding, Review};
+use crate::engine::diagnostic::{Code, Problem, Severity, abbreviate, listed};
 use crate::engine::figure::{Figure, Lead, Part};
 
 const ORDINALS: [&str; 10] =
@@ -33,6 +33,28 @@ pub fn review(text: &str, figure: &Figure, part: Part) -> Option<Review> {
     let start = text.len() - text.trim_start().len();
     let edit = right.map(|text| Edit { span: start..start + written.len(), text });
     Some(Review { problem: Some(problem), edits: Vec::from_iter(edit) })
+}
+
+/// The verdict once the words around the link are heeded.
+pub fn beside(review: Review, text: &str, around: &AroundStanding) -> Review {
+    let Some(word) = &around.contrary else { return review };
+    let message = format!(
+        "`{}` is not checked: `{word}` stands beside the link",
+        abbreviate(text.trim(), 80)
+    );
+    let severity = if review.problem.is_some() { Severity::Error } else { Severity::Warning };
+    let help = "a claim says who leads, or counts from the best; reword it, or start a new clause";
+    let problem = Problem::new(Code::UnreadWords, message).with_severity(severity).help(help);
+    Review { problem: Some(problem), edits: Vec::new() }
+}
+
+/// The rank that a text states.
+pub fn rank_in(text: &str) -> Option<usize> {
+    let lower = text.to_lowercase();
+    let in_words = ORDINALS.iter().position(|word| lower.contains(word));
+    in_words
+        .map(|at| at + 1)
+        .or_else(|| text.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok())
 }
 
 /// What is wrong, and the text that `update` may put in its place.

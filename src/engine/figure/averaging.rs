@@ -175,11 +175,7 @@ impl Metric {
         }
         let strata: Vec<_> =
             samples.iter().map(|it| it.layout.values(self.averaging.strata_keys())).collect();
-        let is_uneven = |(sample, strata): (&&Sample<'_>, &HashSet<&[String]>)| {
-            let groups = sample.layout.values(self.averaging.per_keys()).len();
-            groups * strata.len() != sample.layout.keys.len()
-        };
-        if samples.iter().zip(&strata).any(is_uneven) {
+        if samples.iter().any(|sample| sample.layout.is_ragged(&self.averaging)) {
             notes.push(FigureNote::UnevenStrata);
         }
         if strata.iter().any(|these| *these != strata[0]) {
@@ -218,6 +214,15 @@ impl Layout {
     /// The distinct values of these of the cells' keys.
     fn values(&self, keys: Range<usize>) -> HashSet<&[String]> {
         self.keys.iter().map(|all| &all[keys.clone()]).collect()
+    }
+
+    pub fn count_strata(&self, averaging: &Averaging) -> usize {
+        self.values(averaging.strata_keys()).len()
+    }
+
+    /// Whether some group lacks a stratum that another has.
+    pub fn is_ragged(&self, averaging: &Averaging) -> bool {
+        self.values(averaging.per_keys()).len() * self.count_strata(averaging) != self.keys.len()
     }
 
     pub fn shared(layouts: [&Layout; 2], keys: Range<usize>) -> Shared {

@@ -42,6 +42,7 @@ impl Metric {
     ) -> Result<Figure> {
         if !self.variants.is_empty() || !other.variants.is_empty() {
             let (ours, theirs) = (self.for_rows(subject)?, other.for_rows(baseline)?);
+            ours.require_same_version(theirs)?;
             return ours.compare_with(subject, theirs, baseline, contrast);
         }
         let is_one_table = std::ptr::eq(subject.table, baseline.table);
@@ -101,7 +102,11 @@ impl Metric {
             style: match contrast {
                 Contrast::Difference => self.style.of_difference(),
                 Contrast::Ratio => Style::fixed(2, "×"),
-                Contrast::Change => Style { signed: true, ..Style::percent() },
+                Contrast::Change => Style {
+                    signed: true,
+                    is_bare_percent: self.style.is_bare_percent,
+                    ..Style::percent()
+                },
             },
             ..self.to_figure(difference, &[&ours, &theirs])
         };
@@ -110,9 +115,6 @@ impl Metric {
             figure.estimate.keep_within(low, high);
         }
         figure.estimate.notes.extend(self.unit_hint(&[&ours, &theirs]));
-        if self.version != other.version && self.version.is_some() && other.version.is_some() {
-            figure.estimate.notes.push(FigureNote::DifferentMethodologies);
-        }
         ComparedArms { arms, contrast }.examine(&mut figure);
         Ok(figure)
     }
@@ -225,6 +227,7 @@ impl Metric {
             style: self.style.clone(),
             label: self.label.clone(),
             unit_label: groups_noun.or_else(|| samples.first()?.unit_label.clone()),
+            strata: samples.first().and_then(|sample| self.counted_strata(sample)),
             ..Figure::default()
         }
     }

@@ -72,6 +72,9 @@ pub struct Figure {
     /// What the units are called, in the plural, if a unit is set.
     #[serde(skip)]
     pub unit_label: Option<String>,
+    /// What its strata are called, in the plural, and how many there are.
+    #[serde(skip)]
+    pub strata: Option<(String, usize)>,
     /// n over the n of the unfiltered figure; worked out only where an address asks for it.
     #[serde(skip)]
     pub share: Option<f64>,

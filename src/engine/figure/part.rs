@@ -177,6 +177,15 @@ impl Figure {
         }
     }
 
+    /// The test that gives its `p_rank`.
+    pub fn rank_test_name(&self) -> &'static str {
+        if self.has_paired_ranks {
+            "Wilcoxon's signed-rank test"
+        } else {
+            "the Mann–Whitney test"
+        }
+    }
+
     /// The part as readers see it, or `undefined`.
     pub fn part_text(&self, part: Part) -> String {
         match self.part(part) {

@@ -107,7 +107,7 @@ impl Repeats {
             (
                 "whose key another run has too",
                 "for the newest rows alone, cite a series with `latest`; to keep the runs apart, \
-                 group by `_run`; for a mean over runs, set `per = \"_run\"`; if they are repeats of the same items, name those as the `unit`",
+                 group by `_run`, which may be a drift's `period`; for a mean over runs, set `per = \"_run\"`; if they are repeats of the same items, name those as the `unit`",
             )
         };
         let message = format!("{name} counts {} {what}", counted(self.rows, "row"));

@@ -69,20 +69,7 @@ impl ComparedArms<'_> {
             let reversal = self.reversed_in(&[subset], is_gone);
             figure.reversals.extend(reversal.map(|found| Reversal { shared: units, ..found }));
         }
-        if !metric.averaging.strata.is_empty() {
-            let strata = Layout::shared(self.layouts(), metric.averaging.strata_keys());
-            let column = Some(metric.averaging.strata.join(", "));
-            if !strata.is_all
-                && let Some(found) = self.reversed_in(&[strata.rows], is_gone)
-            {
-                figure.reversals.push(Reversal {
-                    column,
-                    is_of_mean: true,
-                    shared: strata.values,
-                    ..found
-                });
-            }
-        }
+        figure.reversals.extend(self.reversed_in_shared_strata(is_gone));
         // Within one value of its own input or unit, a metric has little left to vary.
         let calls = metric.term.aggregates();
         let is_own = |column: &str| {
@@ -98,6 +85,27 @@ impl ComparedArms<'_> {
             let named = |found| Reversal { column: Some(column.clone()), ..found };
             figure.reversals.extend(reversal.map(named));
         }
+    }
+
+    /// Tries the strata that both arms have, and then those that both have within each group.
+    fn reversed_in_shared_strata(&self, is_gone: impl Fn(f64) -> bool) -> Option<Reversal> {
+        let averaging = &self.arms[0].0.averaging;
+        if averaging.strata.is_empty() {
+            return None;
+        }
+        let columns = Vec::from_iter(averaging.columns().map(String::as_str));
+        let strata = averaging.strata_keys();
+        let mut choices = vec![strata.clone()];
+        if self.layouts().iter().any(|layout| layout.is_ragged(averaging)) {
+            choices.push(0..strata.end);
+        }
+        choices.into_iter().find_map(|keys| {
+            let cells =
+                Some(Layout::shared(self.layouts(), keys.clone())).filter(|it| !it.is_all)?;
+            let found = self.reversed_in(&[cells.rows], &is_gone)?;
+            let column = Some(columns[keys].join(", "));
+            Some(Reversal { column, is_of_mean: true, shared: cells.values, ..found })
+        })
     }
 
     fn layouts(&self) -> [&Layout; 2] {

@@ -103,6 +103,12 @@ impl Metric {
         })
     }
 
+    pub(super) fn counted_strata(&self, sample: &Sample<'_>) -> Option<(String, usize)> {
+        let [column] = &self.averaging.strata[..] else { return None };
+        let noun = plural(column.trim_start_matches('_'), "strata");
+        Some((noun, sample.layout.count_strata(&self.averaging)))
+    }
+
     /// The rows that no aggregate observes, and that one would but for a condition that is null.
     fn undecided(&self, rows: &Rows<'_>, observed: &[u32]) -> Result<Vec<u32>> {
         if observed.len() == rows.used.len() && rows.undecided.is_empty() {

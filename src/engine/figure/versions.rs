@@ -101,6 +101,19 @@ impl Metric {
         }
     }
 
+    /// Whether two sets of rows are scored under different versions.
+    pub fn is_across_versions(&self, ours: &Rows<'_>, theirs: &Rows<'_>) -> Result<bool> {
+        Ok(self.for_rows(ours)?.version != self.for_rows(theirs)?.version)
+    }
+
+    /// A difference between two versions' values would be partly one between their rules.
+    pub(super) fn require_same_version(&self, other: &Metric) -> Result<()> {
+        match self.version.as_deref().zip(other.version.as_deref()) {
+            Some((ours, theirs)) if ours != theirs => Err(mixes_versions([ours, theirs])),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn variants_without_interval(&self) -> Vec<Variant> {
         let values_only = |variant: &Variant| Variant {
             metric: variant.metric.clone().map(|metric| metric.without_interval()),

@@ -157,9 +157,7 @@ impl Evidence {
                     let newest = self.dataset(&arm.runs).ok().and_then(|it| it.runs.last());
                     of_rows.or_else(|| newest?.methodology.clone())
                 };
-                if version(&query.subject, &figure.subject) != version(baseline, &figure.baseline)
-                    && !figure.notes.contains(&FigureNote::DifferentMethodologies)
-                {
+                if version(&query.subject, &figure.subject) != version(baseline, &figure.baseline) {
                     figure.estimate.notes.push(FigureNote::DifferentMethodologies);
                 }
                 figure

@@ -6,10 +6,11 @@ use foldhash::HashMap;
 
 use super::load::load_run;
 use super::{Project, Scoring};
-use crate::engine::diagnostic::{Problem, Result};
+use crate::engine::archive::Record;
+use crate::engine::diagnostic::{Code, Problem, Result, Severity, listed};
 use crate::engine::figure::{Dataset, Member, Needs};
-use crate::engine::methodology::DEFAULT_TABLE;
-use crate::engine::table::Taken;
+use crate::engine::methodology::{DEFAULT_TABLE, Methodology};
+use crate::engine::table::{RowFiles, Taken};
 
 type Groups = BTreeSet<Vec<String>>;
 
@@ -53,6 +54,57 @@ pub fn members<'a>(
     Ok(members)
 }
 
+impl Project {
+    /// A warning for each run that a new correction supersedes, if it lacks some of that run's groups.
+    pub fn groups_left_out(
+        &self,
+        record: &Record,
+        methodology: &Methodology,
+        files: &dyn RowFiles,
+    ) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for series in self.series.of_run(record, &self.store) {
+            let columns = &self.config.series[series].latest[..];
+            for link in record.links().filter(|_| !columns.is_empty()) {
+                let (needs, rules) = ([needs(columns)], self.rules_with(Some(methodology)));
+                let (facts, limits) = (self.facts_of(record), self.config.limits);
+                let new =
+                    groups_in(&Dataset::load(rules, &needs, files, facts, limits, false), columns);
+                let old = self
+                    .under_own_rules(&link.run)
+                    .and_then(|it| load_run(self, &it, &needs, false));
+                let (Ok(new), Ok(old)) = (new, old.and_then(|old| groups_in(&old, columns))) else {
+                    continue;
+                };
+                let lost = Vec::from_iter(old.difference(&new).map(|keys| keys.join(", ")));
+                if lost.is_empty() {
+                    continue;
+                }
+                let message = format!(
+                    "`{}` has rows for {}, and its correction has none, so they leave the series `{series}`",
+                    link.run,
+                    listed(lost)
+                );
+                let help = format!(
+                    "a correction replaces the whole run; if that is a slip, publish all its rows with `--supersedes {}`",
+                    record.name
+                );
+                warnings.push(
+                    Problem::new(Code::BadRows, message)
+                        .with_severity(Severity::Warning)
+                        .help(help),
+                );
+            }
+        }
+        warnings
+    }
+}
+
+fn groups_in(dataset: &Dataset, columns: &[String]) -> Result<Groups> {
+    let grouping = dataset.table(DEFAULT_TABLE)?.grouping(columns)?;
+    Ok((0..grouping.count()).map(|id| grouping.keys(id)).collect())
+}
+
 /// An old run need not suit the series' present rules if nothing is taken from it, so its own
 /// rules may say which groups it has.
 fn groups_of(
@@ -61,15 +113,12 @@ fn groups_of(
     dataset: &Dataset,
     columns: &[String],
 ) -> Result<Groups> {
-    let read = |dataset: &Dataset| {
-        let grouping = dataset.table(DEFAULT_TABLE)?.grouping(columns)?;
-        Ok::<_, Problem>((0..grouping.count()).map(|id| grouping.keys(id)).collect())
-    };
-    read(dataset).or_else(|problem| {
+    groups_in(dataset, columns).or_else(|problem| {
         if !scoring.is_rescored {
             return Err(problem);
         }
         let sealed = project.under_own_rules(&scoring.run)?;
-        read(&load_run(project, &sealed, &[needs(columns)], false)?).map_err(|_| problem)
+        groups_in(&load_run(project, &sealed, &[needs(columns)], false)?, columns)
+            .map_err(|_| problem)
     })
 }

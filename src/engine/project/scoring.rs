@@ -30,8 +30,9 @@ impl Project {
         if runs.is_empty() {
             let name = &target.name;
             let globs = listed(series.globs(name));
+            let lack = if self.series.runs(name).is_empty() { "run yet" } else { "current run" };
             let problem =
-                Problem::new(Code::BadAddress, format!("the series `{name}` has no run yet"));
+                Problem::new(Code::BadAddress, format!("the series `{name}` has no {lack}"));
             return Err(problem.note(format!("no current run is named like {globs}")).help(format!(
                 "seal one with `recount publish --series {name}`, or add `--draft` to read its `source`"
             )));
@@ -44,26 +45,33 @@ impl Project {
             (named, _) => named.clone(),
         };
         let takes_latest = reach == Reach::Newest && !series.latest.is_empty();
+        // Of two runs of a series, the older stands in for the newer by that one's absence.
+        let gives_way = |run: &str| {
+            let other = self.stand_ins.get(run).filter(|it| takes_latest && it.run != run)?;
+            Some(
+                runs.iter().position(|it| *it == other.run)?
+                    < runs.iter().position(|it| *it == run)?,
+            )
+        };
         let scoring = |run: &str| {
+            let latest_of = takes_latest.then(|| target.name.clone());
+            if gives_way(run).is_some() {
+                let own = self.store.get(run)?.record.methodology.as_ref();
+                return Ok(Scoring { latest_of, ..self.under(run, methodology.as_ref().or(own)) });
+            }
             // The series' own version is the one in force, for which another may stand in.
             let is_replaced = target.methodology.is_none() && self.stand_ins.contains_key(run);
             let methodology = methodology.clone().filter(|_| !is_replaced);
             let run = Target { name: run.to_owned(), methodology };
-            let latest_of = takes_latest.then(|| target.name.clone());
             Ok(Scoring { latest_of, ..self.scoring_of_run(&run)? })
         };
-        runs.into_iter().map(scoring).collect()
+        runs.iter().copied().filter(|run| gives_way(run) != Some(true)).map(scoring).collect()
     }
 
-    /// The one run that a name means.
+    /// The run that a name means, which for a series is its newest.
     pub fn scoring(&self, target: &Target) -> Result<Scoring> {
-        let mut runs = self.scorings(target, Reach::Newest)?;
-        if runs.len() > 1 {
-            let message = format!("the series `{}` draws on several runs", target.name);
-            let names = listed(runs.iter().rev().map(|scoring| &scoring.run));
-            return Err(Problem::new(Code::BadAddress, message).help(format!("name one: {names}")));
-        }
-        Ok(runs.remove(0).whole())
+        let runs = self.scorings(target, Reach::Newest)?;
+        Ok(runs[runs.len() - 1].whole())
     }
 
     pub fn under_own_rules(&self, run: &str) -> Result<Scoring> {

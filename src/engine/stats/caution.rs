@@ -4,7 +4,7 @@
 
 use super::aggregate::Sample;
 use super::robust::kurtosis;
-use super::sampling::{Sampling, UNEVEN};
+use super::sampling::{Addend, Sampling, UNEVEN};
 use super::{Estimate, FigureNote, IntervalChoice, Options, Statistic, exact_sum};
 
 /// Cochran's rule wants 25 g² rows for a skewness of g, so a mean's own skewness below this.
@@ -42,7 +42,10 @@ pub enum Weakness {
     },
     HeavyTails,
     ResampledSpread,
-    FlatStratum,
+    /// `is_decisive` says that the error which it hides may be most of the figure's.
+    FlatStratum {
+        is_decisive: bool,
+    },
     Biased,
 }
 
@@ -54,7 +57,7 @@ impl Weakness {
             Weakness::UnevenUnits { .. } => "a few units hold most of the rows",
             Weakness::HeavyTails => "the values have heavy tails",
             Weakness::ResampledSpread => "a spread is resampled from few units",
-            Weakness::FlatStratum => "a stratum shows no variation",
+            Weakness::FlatStratum { .. } => "a stratum shows no variation",
             Weakness::Biased => "resampling adds to this statistic’s own bias",
         };
         format!("{cause}, and a 95% interval of this kind can then cover less than 90%")
@@ -69,7 +72,7 @@ impl Weakness {
             Weakness::ResampledSpread => {
                 Some("for one spread of independent rows, `interval = \"robust\"` does better")
             }
-            Weakness::FewAndSkewed | Weakness::FlatStratum | Weakness::Biased => None,
+            Weakness::FewAndSkewed | Weakness::FlatStratum { .. } | Weakness::Biased => None,
         }
     }
 }
@@ -121,11 +124,19 @@ pub fn of_tails(estimate: &mut Estimate, values: &[f64]) {
     }
 }
 
-/// For a mean over strata, each with its own standard error.
-pub fn of_strata(estimate: &mut Estimate, mut errors: impl Iterator<Item = Option<f64>>) {
-    if errors.any(|se| se == Some(0.0)) {
-        warn(estimate, Weakness::FlatStratum);
+/// For a mean over strata, whose standard error is `se`.
+pub fn of_strata(estimate: &mut Estimate, strata: &[Addend], se: f64) {
+    let flat = Vec::from_iter(strata.iter().filter(|(_, stratum)| stratum.se() == Some(0.0)));
+    if flat.is_empty() {
+        return;
     }
+    // Agresti and Coull's two more successes and failures give a rate of 0 or 1 a variance.
+    let rates = flat.iter().filter(|(_, stratum)| stratum.is_rate());
+    let hidden = exact_sum(rates.map(|(weight, stratum)| {
+        let size = stratum.units() as f64 + 4.0;
+        weight * weight * (2.0 / size) * (1.0 - 2.0 / size) / size
+    }));
+    warn(estimate, Weakness::FlatStratum { is_decisive: hidden > se * se });
 }
 
 /// For one of the aggregates behind a bootstrap of this many units.

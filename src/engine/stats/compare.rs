@@ -57,6 +57,7 @@ pub fn compare(
     estimate.mde = estimate.interval.map(detectable);
     if options.tests_ranks && estimate.value.is_some() {
         estimate.p_rank = rank_tests::p_value(sides, overlap.shared > 0);
+        estimate.has_paired_ranks = overlap.shared > 0;
     }
     let [subject, baseline] = sides.map(|side| estimate_side(side, options));
     [estimate, subject, baseline]

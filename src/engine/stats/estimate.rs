@@ -56,6 +56,7 @@ fn by_formula(
     let bounds = match options.interval {
         Some(IntervalChoice::None) => return,
         _ if average.sample.has_split_item => Err(NoInterval::SplitItem),
+        _ if average.is_mostly_weightless() => Err(NoInterval::MostlyWeightless),
         Some(IntervalChoice::Exact) if average.is_rate() && !average.is_clustered() => {
             Ok((clopper_pearson(average.k(), average.n(), level), Method::Exact))
         }

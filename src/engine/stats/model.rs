@@ -231,6 +231,9 @@ pub struct Estimate {
     pub p: Option<f64>,
     /// Wilcoxon's signed-rank test for paired arms, and Mann–Whitney's for others.
     pub p_rank: Option<f64>,
+    /// Whether that test is of pairs.
+    #[serde(skip)]
+    pub has_paired_ranks: bool,
     pub mde: Option<f64>,
     pub undefined: Option<Undefined>,
     pub notes: Vec<FigureNote>,

@@ -84,6 +84,7 @@ impl fmt::Display for Undefined {
 pub enum NoInterval {
     OneUnit,
     NoVariation,
+    MostlyWeightless,
     SplitItem,
     TooLarge,
     Exact,
@@ -107,6 +108,9 @@ impl fmt::Display for NoInterval {
         let reason = match *self {
             OneUnit => "fewer than two units",
             NoVariation => "no variation among the units",
+            MostlyWeightless => {
+                "most rows have no weight; leave them out with `FILTER (WHERE weight > 0)`"
+            }
             SplitItem => "an item has rows in more than one unit",
             TooLarge => "the bounds are too large to hold",
             Exact => "counts, totals and extremes are exact for these rows",

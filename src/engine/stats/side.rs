@@ -185,6 +185,12 @@ impl Average<'_> {
         !self.sample.y.is_empty()
     }
 
+    /// Rows of no weight say nothing of a weighted mean, yet each would count as evidence.
+    pub fn is_mostly_weightless(&self) -> bool {
+        let weightless = self.sample.y.iter().filter(|weight| **weight == 0.0).count();
+        self.sample.statistic == Statistic::WeightedMean && 2 * weightless > self.sample.y.len()
+    }
+
     /// Whether skew or uneven units could spoil its usual interval. Wilson's allows for a rate's skew.
     pub fn may_mislead(&self) -> bool {
         !self.is_rate() || (self.is_clustered() && self.evenness() < UNEVEN)

@@ -169,7 +169,7 @@ fn by_formula(estimate: &mut Estimate, arms: &[(f64, &Strata)], options: &Option
         _ => student(value, Some(se), freedom, options.level, None).map(|it| (it, Method::Welch)),
     };
     estimate.bound(bounds, [1.0, 0.0], options);
-    caution::of_strata(estimate, averages.iter().map(Average::se));
+    caution::of_strata(estimate, &addends, se);
     caution::of_mean(estimate, &sampling, has_cure, options);
     true
 }

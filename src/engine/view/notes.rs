@@ -150,7 +150,7 @@ impl fmt::Display for ViewNote {
                 "Some rows here repeat those of another run, so n overstates the evidence.",
             ),
             Top { shown, all } => {
-                format!("Shown are the top {} of {}.", grouped(*shown), counted(*all, "group"))
+                format!("Shown are the first {} of {}.", grouped(*shown), counted(*all, "group"))
             }
             NotRanked => String::from(
                 "No group is marked best, since they are scored under different methodologies.",

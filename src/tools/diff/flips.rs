@@ -10,7 +10,7 @@ use super::question::Question;
 use crate::engine::check::{self, Checked, CheckedClaim, CheckedFinding, CheckedTest};
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Part};
-use crate::engine::project::Project;
+use crate::engine::project::{Project, Scoring};
 
 /// The project as it is with each side standing in for the runs that are compared.
 pub struct BothChecks<'a> {
@@ -35,18 +35,21 @@ impl<'a> BothChecks<'a> {
         let addresses = claimed.chain(tests.map(|test| &test.figure.value));
         let of_addresses = addresses.chain(config.figures.keys()).flat_map(|it| self.runs_at(it));
         let of_views = config.views.keys().flat_map(|name| self.project.view_runs(name));
-        of_addresses.chain(of_views.flatten().map(|it| it.run)).collect()
+        of_addresses.chain(of_views.flatten()).map(|it| it.run).collect()
     }
 
-    fn runs_at(&self, address: &str) -> Vec<String> {
+    fn runs_at(&self, address: &str) -> Vec<Scoring> {
         let query = Address::parse(address).and_then(|it| self.project.query(&it));
         let runs = query.and_then(|query| self.project.runs_of(&query));
-        runs.into_iter().flatten().map(|it| it.run).collect()
+        runs.unwrap_or_default()
     }
 
     pub fn add_flips(&self, question: &Question<'_>, diff: &mut Diff) {
         // A figure that compares the two runs means nothing while one of them stands in for both.
-        let spans_both = |runs: Vec<String>| {
+        // A series that takes the latest rows of both is with or without the newer.
+        let spans_both = |runs: Vec<Scoring>| {
+            let whole = runs.into_iter().filter(|it| it.latest_of.is_none());
+            let runs = Vec::from_iter(whole.map(|it| it.run));
             let mut pairs = question.pairs.iter();
             pairs.any(|[a, b]| a.run != b.run && runs.contains(&a.run) && runs.contains(&b.run))
         };
@@ -71,10 +74,7 @@ impl<'a> BothChecks<'a> {
                 });
             }
         }
-        let is_of_both = |view: &str| {
-            let runs = self.project.view_runs(view).into_iter().flatten();
-            spans_both(runs.map(|it| it.run).collect())
-        };
+        let is_of_both = |view: &str| spans_both(self.project.view_runs(view).unwrap_or_default());
         let blocks = self.block_flips().into_iter();
         diff.claims.extend(blocks.filter(|flip| !is_of_both(&flip.about)));
         diff.gates = self.gate_flips(question);

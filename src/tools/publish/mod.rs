@@ -79,6 +79,7 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
         &version.map_or_else(Methodology::none, |version| version.methodology.clone());
     let record = order.record(name, version, &project.store)?;
     series::require_membership(project, order, &record)?;
+    series::require_one_place(project, &record)?;
     if !order.allow_secrets {
         secrets::check_description(&record, version.map(|version| &version.source))?;
     }
@@ -89,12 +90,14 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
     let mut draft = Draft::begin(scratch.as_ref().map_or(root, |scratch| scratch.path()), record)?;
     let file_uses = &FileUses::new(methodology, &inputs.names())?;
     let staged = Sources { caller, order, file_uses, limits }.stage(&inputs, &mut draft)?;
+    series::require_new_rows(project, order, &draft.record)?;
     if let Some(run) = series::repeated_run(project, order, &draft.record) {
         draft.record.name = run.to_owned();
     }
     let draft = &draft;
     let (preview, mut problems) = Rehearsal { project, methodology, draft }.run(order)?;
     problems.extend([inputs.warnings, staged.warnings, warnings(draft, project)].concat());
+    problems.extend(project.groups_left_out(&draft.record, methodology, draft));
 
     let (state, hash) = if problems.iter().any(Problem::is_error) {
         (State::GateFailed, None)

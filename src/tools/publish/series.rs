@@ -7,6 +7,7 @@ use super::Order;
 use crate::engine::archive::{Index, Record, Run};
 use crate::engine::diagnostic::{Code, Problem, Result, listed};
 use crate::engine::project::Project;
+use crate::host::clock;
 
 /// The series' source, if it has one and there are files in it. Since the project names it, it may
 /// not lead outside.
@@ -79,6 +80,50 @@ pub fn require_membership(project: &Project, order: &Order, record: &Record) -> 
     Err(Problem::cannot_run(message).help(format!("choose a `--name` like {globs}, or give none")))
 }
 
+/// A correction stands where the last of the runs that it supersedes stood. The rows of the earlier
+/// ones would then pass any rerun in between.
+pub fn require_one_place(project: &Project, record: &Record) -> Result<()> {
+    let corrected = record.links().flat_map(|link| project.store.get(&link.run));
+    let Some(first) = corrected.map(|run| &run.place).min() else { return Ok(()) };
+    let last = project.store.place_of(record);
+    let series = project.series.of_run(record, &project.store).into_iter();
+    let of_latest = series.filter(|it| !project.config.series[*it].latest.is_empty());
+    let mut others =
+        of_latest.flat_map(|it| project.current_runs(it)).flat_map(|it| project.store.get(it));
+    let is_corrected = |run: &Run| record.links().any(|link| link.run == run.name());
+    let Some(run) = others.find(|run| *first < run.place && run.place < last && !is_corrected(run))
+    else {
+        return Ok(());
+    };
+    let message = format!("`{}` lies between the runs that this would supersede", run.name());
+    Err(Problem::cannot_run(message)
+        .help("correct each run by itself, so that each keeps its place"))
+}
+
+/// The current correction that has these rows, if a newer run stands after it.
+pub fn correction_with<'a>(
+    project: &'a Project,
+    series: &str,
+    rows: &RowFileHashes,
+) -> Option<&'a Run> {
+    let older = project.current_runs(series).into_iter().rev().skip(1);
+    let mut runs = older.flat_map(|run| project.store.get(run));
+    Some(runs.find(|run| run.record.supersedes.is_some() && row_files_of(&run.record) == *rows)?)
+}
+
+/// Working files that still hold a correction are no new run, and would pass the reruns after it.
+pub fn require_new_rows(project: &Project, order: &Order, record: &Record) -> Result<()> {
+    let is_plain = order.name.is_none() && order.supersedes.is_empty();
+    let series = order.series.as_ref().filter(|_| is_plain);
+    let Some(run) = series.and_then(|it| correction_with(project, it, &row_files_of(record)))
+    else {
+        return Ok(());
+    };
+    let message = format!("these rows are already sealed, as the correction `{}`", run.name());
+    Err(Problem::cannot_run(message)
+        .help("to seal them again as the newest run, give it a `--name`"))
+}
+
 /// The run that an earlier, identical command made, so that repeating it seals nothing new.
 pub fn repeated_run<'a>(project: &'a Project, order: &Order, record: &Record) -> Option<&'a str> {
     let series = order.series.as_ref().filter(|_| order.name.is_none())?;
@@ -91,7 +136,7 @@ pub fn repeated_run<'a>(project: &'a Project, order: &Order, record: &Record) ->
     (Record { name, date, ..record.clone() } == run.record).then(|| run.name())
 }
 
-/// A note for each series in which the run is not the newest, though it is new.
+/// A note for each series in which the run is not the newest, and for a date in the future.
 pub fn notes_on_place(project: &Project, record: &Record) -> Vec<String> {
     let place = project.store.place_of(record);
     let note = |series: &str| {
@@ -103,5 +148,13 @@ pub fn notes_on_place(project: &Project, record: &Record) -> Vec<String> {
             newest.place.day()
         ))
     };
-    project.series.of_run(record, &project.store).into_iter().filter_map(note).collect()
+    let mut notes =
+        Vec::from_iter(project.series.of_run(record, &project.store).into_iter().filter_map(note));
+    if record.backdated && clock::date_to_record().is_ok_and(|now| now < record.date) {
+        notes.push(format!(
+            "{} is still to come, and no rerun before it will count as newer",
+            record.day()
+        ));
+    }
+    notes
 }

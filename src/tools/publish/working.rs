@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::commit::append_to_index;
 use super::draft::Draft;
 use super::file_uses::FileUses;
-use super::series::{RowFileHashes, newest_run, present_source, row_files_of};
+use super::series::{RowFileHashes, correction_with, newest_run, present_source, row_files_of};
 use super::sources::Sources;
 use super::{Fields, Order, safeguards};
 use crate::engine::archive::layout::PUBLISHED;
@@ -46,10 +46,11 @@ impl Working {
             let is_edited = version.is_some_and(|it| sealed.methodologies.change_in(it).is_some());
             let has_rules =
                 |run: &&Run| run.record.methodology.as_ref() == version.map(|it| &it.name);
-            if let Some(run) = newest_run(&sealed, series).filter(has_rules)
-                && !is_edited
-                && source.row_files() == Some(row_files_of(&run.record))
-            {
+            let rows = source.row_files().unwrap_or_default();
+            let newest =
+                newest_run(&sealed, series).filter(|run| row_files_of(&run.record) == rows);
+            let newest = newest.filter(|run| has_rules(run) && !is_edited);
+            if let Some(run) = newest.or_else(|| correction_with(&sealed, series, &rows)) {
                 notes.push(format!("no draft: `{}` is sealed as `{}`", source.path, run.name()));
                 continue;
             }

@@ -203,3 +203,35 @@ fn a_conflict_in_the_authors_words_is_left_to_them() {
     folder.run(0, &["update"]);
     assert_eq!(folder.read("FINDINGS.md"), sides);
 }
+
+#[test]
+fn a_gate_is_weakened_through_its_metric_or_its_version() {
+    let gate = "[[gates]]\nname = 'enough'\nrequire = 'answered >= 20'\nby = 'model'\n";
+    let config = format!("{LIVE}methodology = 'v2'\n[metrics.answered]\nvalue = 'count'\n{gate}");
+    let folder = project(&config, "It gets [90%](fig:live/acc?model=a).\n");
+    folder.write("methodology/v2.toml", format!("follows = 'v1'\n{RULES}{GATE}"));
+    folder.seal("w1", &[("a", 18)]);
+    commit(&folder);
+    for (from, to, said) in [
+        ("'count'", "'count * 4'", "reads `answered`, which has been redefined"),
+        ("'v2'", "'v1'", "the gate `whole` has been dropped in `v1`"),
+    ] {
+        folder.edit("recount.toml", from, to);
+        assert_mentions(&folder.run(1, &BASE), &[said]);
+        git(&folder, "checkout -q .");
+    }
+}
+
+#[test]
+fn a_series_cannot_quietly_lose_a_run_nor_a_leader_its_claim() {
+    let text = "[a](fig:board/best) leads. It is a small board.\n";
+    let folder = committed(&format!("{LIVE}{}", board("live")), text);
+    folder.seal("w2", &[("a", 1)]);
+    folder.edit("recount.toml", "'w*'", "'w1'");
+    assert_mentions(&folder.run(1, &BASE), &["no longer takes the run `w2`"]);
+    folder.edit("recount.toml", "'w1'", "'w*'");
+    folder.edit("FINDINGS.md", "[a](fig:board/best)", "a");
+    assert_mentions(&folder.run(1, &BASE), &["still says `a`, which is no longer a claim"]);
+    folder.edit("FINDINGS.md", "a leads. ", "");
+    folder.run(0, &BASE);
+}

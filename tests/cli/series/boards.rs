@@ -17,7 +17,7 @@ fn equal_values_share_a_rank_and_top_keeps_them() {
     folder.edit("recount.toml", "sort = 'acc'", "top = 2");
     folder.run(0, &["update"]);
     let text = folder.read("FINDINGS.md");
-    assert_mentions(&text, &["| b ", "| c ", "| d ", "the top 3 of 5 groups"]);
+    assert_mentions(&text, &["| b ", "| c ", "| d ", "the first 3 of 5 groups"]);
     assert!(!text.contains("| a "));
     assert_eq!(rank("e"), 5);
     folder.edit("recount.toml", "top = 2", "top = 1");
@@ -113,11 +113,7 @@ fn a_board_may_span_versions_but_no_figure_may() {
         [folder.k_of_n("live/acc?model=a"), folder.k_of_n("live/acc?model=b")],
         [[19, 20], [18, 20]]
     );
-    assert_mentions(
-        &folder.figure("live/acc?model=a&vs.model=b")["notes"].to_string(),
-        &["different methodologies"],
-    );
-    for address in ["live/acc", "board/best"] {
+    for address in ["live/acc", "live/acc?model=a&vs.model=b", "board/best"] {
         folder.run(2, &["explain", address]);
     }
     folder.edit("recount.toml", "latest", "methodology = 'v2'\nlatest");

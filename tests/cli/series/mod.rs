@@ -6,6 +6,7 @@ mod drafts;
 mod pools;
 mod runs;
 mod site;
+mod slips;
 
 use serde_json::Value;
 

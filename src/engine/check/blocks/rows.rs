@@ -71,7 +71,7 @@ fn lacks_the_usual_detail(row: &Row, old: &Grid, new: &Grid) -> bool {
     !is_single
         && old.header.cells.iter().zip(&row.cells).skip(1).any(|(heading, cell)| {
             let now = cells_under(heading, new);
-            is_bare(cell) && !now.is_empty() && now.iter().all(has_detail)
+            heading != "n" && is_bare(cell) && !now.is_empty() && now.iter().all(has_detail)
         })
 }
 

@@ -12,7 +12,7 @@ const SENTENCES: &[&str] = &[
     r"Crossover, the first ANY from which ANY stays above ANY: [^,;]+\.",
     r"From (?:the newest rows for each ANY in )?the runs? RUN(?:, RUN)*(?: and (?:RUN|NUM more(?: \(NUM illustrative\))?))?(?:, under methodolog(?:y|ies) NAME(?:, NAME)*(?: and NAME(?: more)?)?(?: \((?:NUM runs? )?re-scored\))?)?(?:, where ANY)?\.",
     r"Some rows here repeat those of another run, so n overstates the evidence\.",
-    r"Shown are the top NUM of NUM groups\.",
+    r"Shown are the first NUM of NUM groups\.",
     r"No group is marked best, since they are scored under different methodologies\.",
     r"Brackets hold NUM(?: or NUM)* intervals \(NAME(?:, NAME)*\)\.",
     r"(?:Undefined|No interval): ANY \(ANY\)\.",

@@ -221,7 +221,7 @@ pub fn texts(value: &Value) -> Vec<&str> {
 }
 
 /// A hyphen may be part of a name or a minus sign, so both readings are given.
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let names = text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
     names.flat_map(|name| name.split('-').chain([name]))
 }

@@ -2,12 +2,12 @@
 
 use toml::{Table, Value};
 
-use super::History;
 use super::definition::{plain, texts};
 use super::revision::Earlier;
+use super::{History, gates};
 use crate::engine::check::CheckedDocument;
 use crate::engine::diagnostic::{Code, Problem, counted};
-use crate::engine::project::{CONFIG_FILE, Policy, Project, Version};
+use crate::engine::project::{CONFIG_FILE, Policy, Project};
 
 pub fn compare(
     project: &Project,
@@ -18,12 +18,12 @@ pub fn compare(
 ) {
     let mut found = of_documents(project, earlier, documents, &mut history.notes);
     let of_config = [
-        lost_gates(&earlier.config, config),
+        earlier.project.iter().flat_map(|old| runs_out_of_series(old, project)).collect(),
         lost_quotes(project, &earlier.config, config),
         loosened(&earlier.config, &project.config.policy),
     ];
     found.extend(of_config.concat().into_iter().map(|what| (CONFIG_FILE.to_owned(), what)));
-    found.extend(earlier.project.iter().flat_map(|old| of_versions(old, project)));
+    found.extend(gates::weakened(project, config, earlier));
     history.problems.extend(found.into_iter().map(|(file, what)| {
         Problem::new(Code::ChecksWeakened, format!("since `{}`, {what}", earlier.name))
             .in_file(file)
@@ -49,6 +49,10 @@ fn of_documents(
                 if lost > 0 && loose > 0 {
                     let loose = counted(loose, "more number");
                     let what = format!("`{path}` has fewer claims, and {loose} that no row backs");
+                    found.push((path.to_owned(), what));
+                } else if let Some(claim) = new.document.unbound_standing(old) {
+                    let what =
+                        format!("`{path}` still says `{}`, which is no longer a claim", claim.text);
                     found.push((path.to_owned(), what));
                 }
             }
@@ -78,46 +82,20 @@ fn of_documents(
     found
 }
 
-fn entries<'a>(file: &'a Table, key: &str) -> impl Iterator<Item = &'a Table> + Clone {
+pub fn entries<'a>(file: &'a Table, key: &str) -> impl Iterator<Item = &'a Table> + Clone {
     file.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_table)
 }
 
-/// A gate may be renamed, gain tests or come to apply to all runs. Whether another condition is a
-/// stricter one cannot be told.
-fn lost_gates(old: &Table, new: &Table) -> Vec<String> {
-    let keeps = |new: &Table, old: &Table| {
-        let value = |gate: &Table, key: &str| gate.get(key).map(plain);
-        let tests = |gate| entries(gate, "tests").map(|it| plain(&Value::Table(it.clone())));
-        old.keys().chain(new.keys()).all(|key| match key.as_str() {
-            "name" => true,
-            "tests" => tests(old).all(|test| tests(new).any(|other| other == test)),
-            "runs" | "kinds" if !new.contains_key(key) => true,
-            _ => value(old, key) == value(new, key),
-        })
-    };
-    let lost =
-        entries(old, "gates").filter(|old| !entries(new, "gates").any(|new| keeps(new, old)));
-    let describe = |gate: &Table| {
-        let has_namesake = entries(new, "gates").any(|new| new.get("name") == gate.get("name"));
-        let name = gate.get("name").map(plain).unwrap_or_default();
-        format!("the gate `{name}` has been {}", if has_namesake { "changed" } else { "dropped" })
-    };
-    lost.map(describe).collect()
-}
-
-/// Sets each version against its earlier self, or a new one against the version that it follows.
-fn of_versions(old: &Project, new: &Project) -> Vec<(String, String)> {
-    let table = |version: &Version| version.source.text().parse::<Table>().unwrap_or_default();
+/// The runs that a series would have by its earlier definition, and does not.
+fn runs_out_of_series(old: &Project, new: &Project) -> Vec<String> {
     let mut found = Vec::new();
-    for version in new.methodologies.all() {
-        let follows = version.methodology.follows.as_deref();
-        let mut names = [&version.name].into_iter().chain(follows);
-        let Some(before) = names.find_map(|name| old.methodologies.get(name).ok()) else {
-            continue;
-        };
-        let lost = lost_gates(&table(before), &table(version)).into_iter();
-        let file = version.source.name().unwrap_or_default();
-        found.extend(lost.map(|what| (file.to_owned(), format!("{what} in `{}`", version.name))));
+    for run in new.store.runs().filter(|run| run.is_current()) {
+        let [then, now] = [old, new].map(|it| it.series.of_run(&run.record, &new.store));
+        let left =
+            then.iter().filter(|it| !now.contains(it) && new.config.series.contains_key(**it));
+        found.extend(
+            left.map(|it| format!("the series `{it}` no longer takes the run `{}`", run.name())),
+        );
     }
     found
 }

@@ -273,6 +273,10 @@ impl Scanned<'_> {
                 Some(Role::Size)
             }
             _ if !has_value => Some(Role::Addressed),
+            // Papers write a mean and its spread as `99.60 (0.03)`.
+            "" if earlier == [Role::Addressed] && self.gap(at) == "(" && !is_whole => {
+                Some(Role::Spread(None))
+            }
             _ => None,
         }
     }

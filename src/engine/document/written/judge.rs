@@ -177,7 +177,7 @@ impl Statement<'_> {
         if let [Miss { piece, .. }] = misses
             && let (Role::Sample, Some(noun)) = (&piece.role, &piece.quantity.measure.noun)
             && !words.names.has(noun)
-            && !noun.starts_with("row")
+            && !self.subject.knows_noun_of(&piece.quantity)
         {
             let what = format!(
                 "recount does not know what `{noun}` are, and their number is not the figure's n"

@@ -26,6 +26,8 @@ pub enum Meaning {
     Summary(Summary),
     /// It names a second number of the figure.
     Label(Label),
+    /// It names the test behind a p.
+    Test(TestKind),
     /// What follows it is the baseline of a comparison.
     Against,
     /// It joins the two ends of a range.
@@ -95,6 +97,16 @@ pub enum Label {
     Spread(Spread),
     Range,
     Quartiles,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TestKind {
+    /// Wilcoxon's name is on both rank tests.
+    OfRanks,
+    OfPairedRanks,
+    OfUnpairedRanks,
+    /// A test that goes with an interval.
+    OfValues,
 }
 
 const fn direction(sense: Sense, class: WordClass) -> Meaning {
@@ -183,6 +195,13 @@ const ENTRIES: &[(Meaning, &str)] = {
     (Meaning::Label(Label::Range), "range, ranges, ranged, ranging, min max"),
     (Meaning::Label(Label::Quartiles), "iqr, quartiles, interquartile range"),
 
+    (Meaning::Test(TestKind::OfRanks), "wilcoxon, wilcoxon test, rank test"),
+    (Meaning::Test(TestKind::OfPairedRanks), "signed rank, signed rank test, wilcoxon signed rank, \
+        wilcoxon signed rank test"),
+    (Meaning::Test(TestKind::OfUnpairedRanks), "mann whitney, mann whitney test, mann whitney u, \
+        mann whitney u test, rank sum, rank sum test, wilcoxon rank sum, wilcoxon rank sum test"),
+    (Meaning::Test(TestKind::OfValues), "t test, welch, mcnemar, mcnemar test, fisher, exact test"),
+
     (Meaning::Against, "than, as, over, vs, versus, against, compared to, compared with, relative to"),
     (Meaning::Joint, "to, and, between, from"),
     (Meaning::EachArm, "each, apiece, each arm, each group, per arm, per group, per side, per condition, \
@@ -221,6 +240,13 @@ impl Term {
     pub fn label(&self) -> Option<Label> {
         match self.meaning {
             Some(Meaning::Label(label)) => Some(label),
+            _ => None,
+        }
+    }
+
+    pub fn test(&self) -> Option<TestKind> {
+        match self.meaning {
+            Some(Meaning::Test(kind)) => Some(kind),
             _ => None,
         }
     }

@@ -27,6 +27,7 @@ mod unit;
 mod wording;
 
 pub(super) use bound::Bound;
+pub(super) use outside::AroundStanding;
 pub(super) use quantity::{DASHES, Quantity};
 pub use review::Review;
 pub(super) use setting::Setting;

@@ -11,6 +11,9 @@ use crate::engine::diagnostic::{Code, Problem};
 use crate::engine::document::Edit;
 use crate::engine::figure::{Alternative, Figure, Part};
 
+/// Readers take a p below this as significant.
+const USUAL_THRESHOLD: f64 = 0.05;
+
 #[derive(Debug, Default)]
 pub struct Review {
     /// It has no place yet.
@@ -120,6 +123,11 @@ impl Statement<'_> {
         if has_missed(Role::Spread(None)) {
             return Some("nothing says what the `±` is; write `SD`, `SE` or `CI` beside it, or set the metric's `spread`".to_owned());
         }
+        if let Some(doubt) =
+            self.doubt_about_counts(&misses).or_else(|| self.doubt_about_p(&misses))
+        {
+            return Some(doubt);
+        }
         let neutral = self.subject.neutral();
         let turns = |miss: &Miss<'_>| {
             let scale = if miss.piece.quantity.measure.dimension() == Some(Dimension::Percent) {
@@ -154,6 +162,37 @@ impl Statement<'_> {
         }
         let near = readings.near.as_ref()?;
         Some(format!("it looks like an older value of {near}; {}", cure(near)))
+    }
+
+    /// A count of things that the figure does not name is taken for its n only if the value has
+    /// moved too, and the figure is not over groups.
+    fn doubt_about_counts(&self, misses: &[Miss<'_>]) -> Option<String> {
+        let counts = misses.iter().filter(|miss| miss.piece.role.is_count());
+        let is_rerun = counts.clone().count() < misses.len();
+        if is_rerun && !self.subject.figure.nature.is_mean_of_groups {
+            return None;
+        }
+        let counts = counts.filter(|miss| miss.piece.role != Role::Denominator);
+        let mut unknown =
+            counts.map(|miss| &miss.piece.quantity).filter(|it| !self.subject.knows_noun_of(it));
+        let noun = unknown.find_map(|count| count.measure.noun.as_ref())?;
+        Some(format!(
+            "recount does not know that `{noun}` are what it counts; correct the number yourself"
+        ))
+    }
+
+    /// A bound on p is a verdict of significance, and so is a p beside that word.
+    fn doubt_about_p(&self, misses: &[Miss<'_>]) -> Option<String> {
+        let is_p =
+            |miss: &&Miss<'_>| [Part::P.name(), Part::PRank.name()].contains(&miss.target.name);
+        let Miss { piece, target } = misses.iter().find(is_p)?;
+        let written = &piece.quantity;
+        let was_significant = written.number() < USUAL_THRESHOLD
+            || (written.bound.is_upper() && written.number() <= USUAL_THRESHOLD);
+        let has_crossed = was_significant != (target.number < USUAL_THRESHOLD);
+        let is_verdict = !written.bound.is_point() || self.written.outside.speaks_of_significance;
+        (is_verdict && has_crossed)
+            .then(|| "p is now on the other side of 0.05; reword the sentence".to_owned())
     }
 }
 

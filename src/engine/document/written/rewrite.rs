@@ -82,6 +82,7 @@ impl Written {
         if ![Part::P.name(), Part::PRank.name()].contains(&target.name)
             || written.bound != Bound::Equal
             || !vanishes
+            || form.decimals == 0
             || target.is_met_by(written)
         {
             return None;

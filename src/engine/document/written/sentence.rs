@@ -3,7 +3,7 @@
 use super::bound::Bound;
 use super::grammar::Role;
 use super::judge::{ADD_BETTER, mismatch, suits};
-use super::lexicon::{Summary, WordClass};
+use super::lexicon::{Summary, Term, TestKind, WordClass};
 use super::outside::{Grip, Lender, Movement, Qualifier};
 use super::readings::Reading;
 use super::statement::{Statement, Words};
@@ -128,7 +128,10 @@ impl Statement<'_> {
 
     /// Fails if the words outside disagree with a claim whose numbers are right.
     pub fn require_sentence_agrees(&self, words: &Words) -> Result<(), Problem> {
-        let mut found = self.against_qualifier().or_else(|| self.against_spread(words));
+        let mut found = self
+            .against_qualifier()
+            .or_else(|| self.against_spread(words))
+            .or_else(|| self.against_test(words));
         if matches!(self.subject.part, Part::Value | Part::Abs) {
             found = found
                 .or_else(|| self.against_unit())
@@ -183,7 +186,16 @@ impl Statement<'_> {
             let what = format!("it is the interval, and not {}", Reading::Ends(extent));
             return Some((what, "call it the interval, or write the other two numbers"));
         }
-        if !legend.is_spread || self.pieces.len() > 1 {
+        let has_spread = self.pieces.iter().any(|piece| matches!(piece.role, Role::Spread(_)));
+        if let Some(multiple) = legend.multiple.as_ref().filter(|_| has_spread) {
+            let what = format!("the text says that its spread is `{multiple}`");
+            return Some((
+                what,
+                "recount checks one SD or SE, or the interval; write one of those",
+            ));
+        }
+        let is_spread_part = matches!(self.subject.part, Part::Sd | Part::SdPop | Part::Se);
+        if !(legend.is_spread || (legend.is_of_label && is_spread_part)) || self.pieces.len() > 1 {
             return None;
         }
         let said = legend.spread?;
@@ -203,6 +215,32 @@ impl Statement<'_> {
         let is_it = actual == Some(said) || words.names.has_spread(said) || self.value().is_none();
         let help = "address the part `.sd` or `.se`, whichever is meant, or change the label";
         (!is_it).then(|| (format!("it is not the {}", said.name()), help))
+    }
+
+    fn against_test(&self, words: &Words) -> Option<(String, &'static str)> {
+        let (figure, part) = (self.subject.figure, self.subject.part);
+        let has = |p| part == p || self.pieces.iter().any(|piece| piece.role == Role::Named(p));
+        let is_of_ranks = has(Part::PRank);
+        let is_its_test = |term: &&Term| match term.test() {
+            Some(TestKind::OfValues) | None => !is_of_ranks,
+            Some(TestKind::OfRanks) => is_of_ranks,
+            Some(TestKind::OfPairedRanks) => is_of_ranks && figure.has_paired_ranks,
+            Some(TestKind::OfUnpairedRanks) => is_of_ranks && !figure.has_paired_ranks,
+        };
+        let mut named = self.named_tests();
+        named.retain(|term| !words.names.has(&term.text));
+        if !(is_of_ranks || has(Part::P))
+            || figure.baseline.is_none()
+            || named.iter().any(is_its_test)
+        {
+            return None;
+        }
+        let own = if is_of_ranks { figure.rank_test_name() } else { "the interval's own test" };
+        let what = format!("its p is that of {own}, not `{}`", named.first()?.text);
+        Some((
+            what,
+            "`.p_rank` is the rank test, which is paired if the arms share their units, and `.p` is the other",
+        ))
     }
 
     fn against_unit(&self) -> Option<(String, &'static str)> {

@@ -15,7 +15,7 @@ const NEARBY: usize = 240;
 
 /// The n in `(n = 80)`, `(N=80 per arm)` or `(n = 57 questions, …`.
 static SAMPLE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^(\s*[(\[,]\s*[nN]\s*[=≈~<>≤≥]\s*\d(?:[\d,.]*\d)?[kKM]?(?: \p{L}+){0,3})(?:\s*[;)\]]|,\s|$)";
+    let pattern = r"^(\s*[(\[,]\s*(?:mean\s*±\s*\p{L}+[,;]\s*)?[nN]\s*[=≈~<>≤≥]\s*\d(?:[\d,.]*\d)?[kKM]?(?: \p{L}+){0,3})(?:\s*[;)\]]|,\s|$)";
     Regex::new(pattern).expect("the pattern is a valid constant")
 });
 

@@ -3,7 +3,7 @@
 use super::Written;
 use super::bound::Bound;
 use super::grammar::{Extent, Piece, Role};
-use super::lexicon::WordClass;
+use super::lexicon::{Term, TestKind, WordClass};
 use super::outside::{Governor, Grip};
 use super::subject::{Mirror, Refusal, Subject};
 use super::target::Target;
@@ -55,6 +55,7 @@ impl<'a> Statement<'a> {
         let mut statement = Statement { written, pieces: written.pieces().to_vec(), subject };
         statement.settle_first_role(&names);
         statement.settle_spreads();
+        statement.settle_test();
         let inside = Wording::read(&written.terms, &statement.pieces, figure, part, &names);
         let mut words = Words { names, inside, outside: Vec::new(), unsettled: None };
         statement.read_governors(&mut words);
@@ -113,6 +114,24 @@ impl<'a> Statement<'a> {
                     labelled => labelled.or(declared),
                 };
             }
+        }
+    }
+
+    /// The tests that the claim names or, if it names none, the words next to it.
+    pub fn named_tests(&self) -> Vec<&'a Term> {
+        let inside = self.written.terms.iter().map(|placed| &placed.term);
+        let inside = Vec::from_iter(inside.filter(|term| term.test().is_some()));
+        if inside.is_empty() { Vec::from_iter(&self.written.outside.tests) } else { inside }
+    }
+
+    /// In `+19 points (Wilcoxon p = 0.06)` the words say which p it is.
+    fn settle_test(&mut self) {
+        let mut tests = self.written.terms.iter().filter_map(|placed| placed.term.test());
+        if self.subject.part == Part::P || !tests.any(|kind| kind != TestKind::OfValues) {
+            return;
+        }
+        for piece in self.pieces.iter_mut().filter(|piece| piece.role == Role::Named(Part::P)) {
+            piece.role = Role::Named(Part::PRank);
         }
     }
 

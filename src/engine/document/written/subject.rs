@@ -45,10 +45,23 @@ impl Subject<'_> {
         let written = &piece.quantity;
         let part = |part| self.part_target(written, part);
         let spread = |spread| self.spread(written, spread);
+        let strata = self.strata_named(written);
         match &piece.role {
             Role::Addressed => part(self.part).map(|target| self.sized(target, written)),
             // In `[p = 0.03](fig:….p_rank)` the address says which test it is.
             Role::Named(Part::P) if self.part == Part::PRank => part(Part::PRank),
+            Role::Named(Part::N) | Role::Size | Role::Sample if self.is_unit_label(written) => {
+                part(Part::Units)
+            }
+            Role::Named(Part::N) | Role::Size | Role::Sample if strata.is_some() => {
+                Ok(Target::count("the number of strata", strata.unwrap_or_default() as f64))
+            }
+            // Papers give the number of seeds as the n of a mean over them.
+            Role::Named(Part::N)
+                if self.figure.nature.is_over_sampled_groups && !is_of_rows(written) =>
+            {
+                nearest(written, [part(Part::N), part(Part::Units)])
+            }
             Role::Named(named) => part(*named),
             Role::Low(extent) => self.end(written, *extent, 0),
             Role::High(extent) => self.end(written, *extent, 1),
@@ -56,7 +69,6 @@ impl Subject<'_> {
                 let [low, high] = self.quartiles()?;
                 Ok(Target::rounded("the IQR", (high - low) * self.factor(written, Part::Sd)?))
             }
-            Role::Size | Role::Sample if self.is_unit_label(written) => part(Part::Units),
             Role::Size if written.measure.noun.is_none() => part(Part::N),
             Role::Size => nearest(written, [part(Part::N), part(Part::Units)]),
             Role::Sample => {
@@ -112,7 +124,20 @@ impl Subject<'_> {
     }
 
     fn is_unit_label(&self, written: &Quantity) -> bool {
-        written.measure.noun.is_some() && written.measure.noun == self.figure.unit_label
+        !is_of_rows(written)
+            && written.measure.noun.is_some()
+            && written.measure.noun == self.figure.unit_label
+    }
+
+    /// How many strata there are, if the number's noun is their name.
+    fn strata_named(&self, written: &Quantity) -> Option<usize> {
+        let (noun, count) = self.figure.strata.as_ref()?;
+        (written.measure.noun.as_ref() == Some(noun)).then_some(*count)
+    }
+
+    /// Whether the figure knows what the noun after this count stands for.
+    pub fn knows_noun_of(&self, written: &Quantity) -> bool {
+        is_of_rows(written) || self.is_unit_label(written) || self.strata_named(written).is_some()
     }
 
     fn part_target(&self, written: &Quantity, part: Part) -> Result<Target, Refusal> {
@@ -125,6 +150,10 @@ impl Subject<'_> {
         let is_multiple = (is_value || is_end) && factor == 1.0 && (is_times || self.is_ratio());
         let neutral = if is_multiple && written.numeral.size != 0.0 { 1.0 } else { 0.0 };
         let interval = if is_value || is_end { self.figure.interval } else { None };
+        // A rise of 100% is a doubling, and no end of any scale. Nor is a spread a share of anything.
+        let is_doubling =
+            self.figure.kind == Kind::Comparison(Contrast::Change) && self.figure.value > Some(0.5);
+        let is_spread = matches!(part, Part::Sd | Part::SdPop | Part::Se);
         Ok(Target {
             number: number * factor,
             name: match part {
@@ -139,9 +168,7 @@ impl Subject<'_> {
                 _ => part.name(),
             },
             is_exact: is_count && factor == 1.0 && number.fract() == 0.0,
-            // A rise of 100% is a doubling, and no end of any scale.
-            has_hard_ends: !(self.figure.kind == Kind::Comparison(Contrast::Change)
-                && self.figure.value > Some(0.5)),
+            has_hard_ends: !(is_doubling || (is_spread && written.numeral.decimals > 0)),
             is_proportion: matches!(part, Part::Share | Part::P | Part::PRank)
                 || (is_value && self.figure.kind == Kind::Rate),
             is_bare_percent: is_bare_percent(&written.measure, self.figure, part),
@@ -272,6 +299,10 @@ impl Subject<'_> {
         let level = self.figure.interval.map_or(0.0, |interval| interval.level);
         Ok(Target::count("the interval's level", (level * 1e6).round() / 1e4))
     }
+}
+
+fn is_of_rows(written: &Quantity) -> bool {
+    matches!(written.measure.noun.as_deref(), Some("row" | "rows"))
 }
 
 /// The target that is nearest to the written number or, if there is none, the first refusal.

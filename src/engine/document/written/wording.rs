@@ -14,7 +14,7 @@ use crate::engine::stats::{Contrast, Measure, Statistic};
 /// A term of a claim, with its place among the numbers.
 #[derive(Debug, Clone)]
 pub struct PlacedTerm {
-    term: Term,
+    pub term: Term,
     /// How many numbers come before it.
     gap: usize,
     /// Whether it is in the clause that leads to a number, and in no earlier number's.
@@ -191,8 +191,20 @@ impl TermReader<'_> {
         let has_role =
             |wanted: &dyn Fn(&Role) -> bool| self.pieces.iter().any(|piece| wanted(&piece.role));
         match term.meaning {
+            None if term.text == "variance"
+                && has_role(&|role| matches!(role, Role::Spread(_))) =>
+            {
+                is_name
+            }
             None => is_free || is_name || self.is_arm_or_label(term) || self.is_size_noun(placed),
             Some(Meaning::Neutral) => true,
+            Some(Meaning::Test(_)) => {
+                is_free
+                    || is_name
+                    || self.is_arm_or_label(term)
+                    || matches!(self.part, Part::P | Part::PRank)
+                    || has_role(&|role| matches!(role, Role::Named(Part::P | Part::PRank)))
+            }
             Some(Meaning::Filler) => !self.makes_share_of(placed),
             Some(Meaning::Emphasis) => {
                 self.pieces.get(placed.gap).is_none_or(|next| next.quantity.bound.is_point())
@@ -344,6 +356,7 @@ pub fn describes(summary: Summary, figure: &Figure) -> bool {
     match summary {
         Summary::Mean if figure.nature.is_mean_of_groups => true,
         Summary::Mean => !matches!(measure, Some(Tally | Total | Extreme | Percentile | Spread)),
+        Summary::Total if figure.nature.is_mean_of_groups => false,
         Summary::Total => {
             !matches!(measure, Some(Average | PositiveAverage | Extreme | Percentile))
         }

@@ -9,7 +9,7 @@ use super::cross::positions;
 use super::curve::plotted;
 use crate::engine::diagnostic::{Located, Result};
 use crate::engine::figure::{Figure, Group, Kind, Metric, Target, key_label};
-use crate::engine::stats::{Contrast, FigureNote, Undefined};
+use crate::engine::stats::{Contrast, Undefined};
 use crate::engine::table::Rows;
 use crate::engine::value::{natural_order, text_key};
 use crate::engine::view::builder::{Line, ViewBuilder, exact, exact_of, require_places};
@@ -109,6 +109,10 @@ impl DriftKeys {
         let (mut changes, mut alerts) = (Vec::new(), Vec::new());
         for (at, (keys, rows)) in periods.iter().enumerate() {
             let change = match at.checked_sub(1) {
+                // A change of rules is no drift in what is measured.
+                Some(before) if metric.is_across_versions(rows, &periods[before].1)? => {
+                    exact("change", Err(Undefined::RulesChanged), 0)
+                }
                 Some(before) => metric.compare(rows, &periods[before].1, Contrast::Difference)?,
                 None => exact("change", Err(Undefined::FirstPeriod), 0),
             };
@@ -155,12 +159,8 @@ fn put_runs_in_order(view: &ViewBuilder<'_>, periods: &mut [(Group, Rows<'_>)]) 
     periods.sort_by_key(|(keys, _)| places.get(keys["_run"].as_str()));
 }
 
-/// A change of rules is no drift in what is measured.
 fn alert(change: &Figure, sigmas: f64) -> Figure {
     let raised = match (change.value, change.se) {
-        _ if change.notes.contains(&FigureNote::DifferentMethodologies) => {
-            Err(Undefined::RulesChanged)
-        }
         (Some(change), Some(se)) => Ok(f64::from(change.abs() > sigmas * se)),
         _ => Err(change.undefined.clone().unwrap_or(Undefined::NoStandardError)),
     };

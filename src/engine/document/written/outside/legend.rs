@@ -19,6 +19,10 @@ pub struct Legend {
     pub level: Option<f64>,
     /// Whether the claim itself is that spread, and not a value with a spread after it.
     pub is_spread: bool,
+    /// Whether the spread is named only by a heading, or by the words before a colon.
+    pub is_of_label: bool,
+    /// The `2 SD` of `mean ± 2 SD`.
+    pub multiple: Option<String>,
     /// The unit that a bare number may take.
     pub unit: Option<(Unit, Lender)>,
 }
@@ -46,9 +50,14 @@ impl Legend {
         let after = &text[claim.end..own.end.max(claim.end)];
         let adjacent = label_after(after, setting.precedes_link()).or_else(|| label_before(before));
         let labelled = adjacent.or_else(|| after_plus_or_minus(&text[sentence.clone()], labels));
+        let lead_in = before.trim_end().strip_suffix(':');
+        let of_label = [lead_in, setting.heading].into_iter().flatten().find_map(spread_in_label);
+        let mut legends = labels.iter().copied().chain([&text[sentence.clone()]]);
         let unit = next_unit(&text[claim.end..sentence.end.max(claim.end)]);
         Legend {
-            spread: labelled.map(|(spread, _)| spread),
+            spread: labelled.map(|(spread, _)| spread).or(of_label),
+            is_of_label: labelled.is_none() && of_label.is_some(),
+            multiple: legends.find_map(multiple_in),
             extent: extent_before(before),
             level: labelled.and_then(|(_, level)| level),
             is_spread: adjacent.is_some() || before.trim_end().ends_with('±'),
@@ -66,12 +75,47 @@ fn label_before(before: &str) -> Option<Labelled> {
     Some((spread_named(terms.iter().rfind(|term| !term.is_among(&["of", "is", "was"]))?)?, None))
 }
 
-/// Reads "an IQR of" and "ranges from".
+/// Reads "SD", "Accuracy (SD)" and "mean and standard error". Elsewhere two letters may be a name.
+fn spread_in_label(label: &str) -> Option<Spread> {
+    let terms = terms_of(label);
+    let stands_apart = |term: &&Term| {
+        let before = label[..term.span.start].trim_end();
+        terms.len() == 1
+            || term.text.contains(' ')
+            || before.ends_with('(')
+            || before.ends_with(" and")
+    };
+    let mut named = terms.iter().filter(stands_apart).filter_map(spread_named);
+    // An interval in a heading describes a range, and not a spread.
+    named.next().filter(|first| *first != Spread::Ci && named.all(|other| other == *first))
+}
+
+/// Reads "mean ± 2 SD".
+fn multiple_in(text: &str) -> Option<String> {
+    text.match_indices('±').find_map(|(at, sign)| {
+        let follows_word = text[..at].trim_end().to_lowercase().ends_with("mean");
+        let rest = first_clause(&text[at + sign.len()..]).trim_start();
+        let label = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let factor: f64 = rest[..rest.len() - label.len()].parse().ok()?;
+        let ((spread, _), _) = label_starting(label)?;
+        (follows_word && factor != 1.0).then(|| format!("{factor} {}", spread.name()))
+    })
+}
+
+/// Reads "an IQR of", "ranges from" and "the range over seeds is".
 fn extent_before(before: &str) -> Option<Extent> {
     let terms = terms_of(before.rsplit(is_clause_mark).next()?);
     if terms.iter().any(|term| spread_named(term) == Some(Spread::Ci)) {
         return None;
     }
+    let terms = match &terms[..] {
+        [head @ .., over, _, is]
+            if over.is_among(&["over", "across"]) && is.is_among(&["is", "was"]) =>
+        {
+            head
+        }
+        all => all,
+    };
     let label = terms
         .iter()
         .rfind(|term| !term.is_among(&["of", "is", "was", "from", "over", "between"]))?;

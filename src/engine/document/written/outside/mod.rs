@@ -8,11 +8,13 @@ mod governors;
 mod legend;
 mod neighbours;
 mod qualifier;
+mod standing;
 
 pub use governors::{Governor, Governors, Grip};
 pub use legend::{Legend, Lender};
 pub use neighbours::Movement;
 pub use qualifier::Qualifier;
+pub use standing::AroundStanding;
 
 use super::lexicon::{self, Term, is_clause_mark};
 use super::setting::Setting;
@@ -34,6 +36,9 @@ pub struct Outside {
     pub legend: Legend,
     /// The word after the claim, if it could be a unit that recount does not know.
     pub next_noun: Option<String>,
+    /// The statistical tests that are named next to it.
+    pub tests: Vec<Term>,
+    pub speaks_of_significance: bool,
 }
 
 /// A meaning with the words that gave it.
@@ -71,6 +76,7 @@ impl Outside {
         let negation =
             governors.negation.clone().map(|words| Said { words, meaning: Qualifier::Negation });
         let qualifiers = [leading, qualifier::trailing(after), negation].into_iter().flatten();
+        let speaks_of_significance = text[sentence.clone()].to_lowercase().contains("significan");
         let mut words = labels.iter().copied().chain([&text[sentence]]).flat_map(terms_of);
         Outside {
             // Of several, a bound says the least about how far the claim is from its number.
@@ -81,8 +87,17 @@ impl Outside {
             follows_link: setting.follows_link(),
             legend: Legend::read(setting, claim, &labels),
             next_noun: qualifier::next_noun(after),
+            tests: tests_beside(setting, [since_link.unwrap_or(before), after], &labels),
+            speaks_of_significance,
         }
     }
+}
+
+/// The words after a claim count only where they cannot lead to another.
+fn tests_beside(setting: &Setting<'_>, [before, after]: [&str; 2], labels: &[&str]) -> Vec<Term> {
+    let after = if setting.precedes_link() { "" } else { after };
+    let places = [before, after].into_iter().chain(labels.iter().copied());
+    places.flat_map(terms_of).filter(|term| term.test().is_some()).collect()
 }
 
 /// What a claim is filed under: the words before a colon, its column's heading, its row's first cell.
