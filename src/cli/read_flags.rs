@@ -19,8 +19,8 @@ pub struct ReadFlags {
     /// The encoding of files that have no byte-order mark, such as `windows-1252` or `shift_jis`.
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
-    /// The line that holds the names of the columns, from 1.
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    /// The line that holds the names of the columns, from 1; with `--columns`, 0 confirms that there is none.
+    #[arg(long, value_name = "N")]
     header_line: Option<u32>,
     /// The names of the columns, for files without a header. With `--header-line` they replace it.
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]

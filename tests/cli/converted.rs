@@ -100,6 +100,17 @@ fn a_formula_without_a_result_is_pointed_out() {
 }
 
 #[test]
+fn a_last_row_of_stored_but_empty_cells_never_leaves_n_in_silence() {
+    for cells in ["x\n1\n2\n<c/>", "x|y\n1|1\n2|2\n<c/>|<c/>"] {
+        let folder = with_sheet(&rows(cells));
+        assert_mentions(&folder.calc("a.xlsx -m 'count(*)'").1, &["n leaves out 1 empty row"]);
+        folder.gives("a.xlsx -m 'count(*)' --empty-rows keep", &[3.0]);
+        folder.gives("a.xlsx -m 'count(*)' --empty-rows skip", &[2.0]);
+    }
+    with_sheet(&rows("x|y\n1|1\n<c/>\n<c/>")).gives("a.xlsx -m 'count(*)'", &[1.0]);
+}
+
+#[test]
 fn one_of_several_sheets_must_be_named() {
     let folder = Folder::new();
     folder.write(

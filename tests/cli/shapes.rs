@@ -31,6 +31,48 @@ fn a_file_without_a_header_keeps_its_first_row_once_the_advice_is_followed() {
 }
 
 #[test]
+fn a_first_row_without_numbers_is_no_part_of_the_header() {
+    let cases = [
+        "model,x,\nbase,,\nb,1,\nc,2,\n",
+        "model,x,\nbase,NA,\nb,1,\nc,2,\n",
+        "model,,x\nbase,,\nb,,1\nc,,2\n",
+        ",x,y\na,,\nb,,\nc,3,1\n",
+        "| model | x |\n|:--|---|\n| a | 1 |\n| b | 1 |\n| c | 1 |\n",
+    ];
+    for rows in cases {
+        for flags in ["", "--header-line 1"] {
+            let line = format!("a.csv {flags} -m 'count(*)' -m 'sum(x)' --missing zero");
+            with("a.csv", rows).gives(&line, &[3.0, 3.0]);
+        }
+    }
+    assert_eq!(
+        with("a.csv", "m,x,\na,timeout,\nb,1,\nc,2,\n").calc("a.csv -m 'count(*)'").0,
+        [3.0]
+    );
+}
+
+#[test]
+fn each_doubt_about_a_first_line_is_settled_by_its_advice() {
+    let classes = "truth,guess\npos,pos\nneg,neg\npos,pos\n";
+    let cases = [
+        ("# loss acc\n0.5 0.7 1\n0.4 0.8 2\n", "--delimiter whitespace", "--columns", 2.0),
+        ("# loss acc\n0.5 0.7 1\n0.4 0.8 2\n", "--delimiter whitespace", "--header-line", 2.0),
+        ("a,NA\nb,6\nc,7\nd,8\n", "", "--columns", 4.0),
+        (classes, "--columns t,g", "--header-line 1", 3.0),
+        (classes, "--columns t,g", "--header-line 0", 4.0),
+        ("Runs,,\nsee,,notes\nup,,here\nm,x,y\na,1,2\nb,3,4\n", "", "--header-line", 2.0),
+        ("m x\na 1\nb 2\n", "", "--delimiter", 2.0),
+    ];
+    for (rows, flags, advice, count) in cases {
+        let (folder, line) = (with("a.txt", rows), format!("a.txt {flags} -m 'count(*)'"));
+        let (_, said) = folder.calc(&line);
+        folder.gives(&format!("{line} {}", advised(&said, advice)), &[count]);
+    }
+    with("a.txt", "# name x\n1 a 0.5\n2 b 0.25\n")
+        .gives("a.txt --delimiter whitespace -m 'sum(x)'", &[0.75]);
+}
+
+#[test]
 fn spaces_part_cells_when_asked() {
     let folder = with("a.txt", "# acc f1\n 0.5   0.25\n1.5\t0.75\n");
     assert_mentions(&folder.calc("a.txt -m 'count(*)'").1, &["--delimiter whitespace"]);

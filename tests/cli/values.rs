@@ -29,22 +29,90 @@ fn timestamps_compare_as_instants() {
 }
 
 #[test]
+fn an_infinity_that_a_calculation_loses_is_pointed_out() {
+    let folder = column(&["inf", "14", "3"]);
+    for (metric, right) in [
+        ("count_if(x * 1000 > 60000)", 1.0),
+        ("count_if(number(x) > 60)", 1.0),
+        ("max(greatest(x, 0))", 1e9),
+    ] {
+        let (_, said) = folder.calc(&format!("a.csv -m '{metric}'"));
+        let (head, tail) = metric.split_at(metric.rfind('x').unwrap());
+        folder
+            .gives(&format!("a.csv -m '{head}{}{}'", advised(&said, "CASE"), &tail[1..]), &[right]);
+    }
+    folder.gives(
+        "a.csv -m 'max(least(x, 60))' -m 'count_if(x IS NOT NULL AND 2 * x > 9)'",
+        &[60.0, 1.0],
+    );
+}
+
+#[test]
 fn a_doubtful_comparison_is_mended_by_its_advice() {
     let cases = [
-        (["11/15/2025", "12/15/2025", "01/15/2026"], "'12/01/2025'", "date(", "'2025-12-01'"),
-        (["5%", "12%", "30%"], "'9%'", "number(", "0.09"),
-        (["900 ms", "2 s", "10 s"], "'1 s'", "number(", "1"),
-        (["1.9", "1.10", "1.11"], "'1.10'", "coalesce(", "1010000"),
-        (["1.9.0", "1.10.0", "1.10.2"], "'1.10.0'", "coalesce(", "1010000"),
+        ("11/15/2025|12/15/2025|01/15/2026", "12/01/2025"),
+        ("12/30/2025|01/05/2026|01/15/2026|unknown", "01/01/2026"),
+        ("2025-12-30|2026-01-05|2026-01-15|NA", "2026-01-01"),
+        ("Dec 30 2025|Jan 5 2026|Feb 2 2026", "Jan 1 2026"),
+        ("12/30/2025 10:00|1/5/2026 9:00|1/15/2026 9:00", "1/1/2026"),
+        ("9:30|10:15|11:00", "10:00"),
+        ("5%|12%|30%", "9%"),
+        ("900 ms|2 s|10 s", "1 s"),
+        ("900 ms|1200 ms|1500 ms", "1 s"),
+        ("9 ms|200 ms|1000 ms|timeout|crash|killed", "100 ms"),
+        ("350M|7B|13B|70B", "13B"),
+        ("1.9|1.10|1.11", "1.10"),
+        ("1.9.0|1.10.0|1.10.2", "1.10.0"),
+        ("3.9|3.10|3.13-dev|nightly", "3.10"),
     ];
-    for (cells, bound, remedy, new_bound) in cases {
-        let folder = column(&cells);
-        let (_, said) = folder.calc(&format!("a.csv -m 'count(*)' --where \"x >= {bound}\""));
+    for (cells, bound) in cases {
+        let folder = column(&Vec::from_iter(cells.split('|')));
+        let (_, said) = folder.calc(&format!("a.csv -m \"count_if(x >= '{bound}')\""));
         assert_mentions(&said, &["warning[doubtful-order]"]);
-        let condition = format!("{} >= {new_bound}", advised(&said, remedy));
-        folder.gives(&format!("a.csv -m 'count(*)' --where \"{condition}\""), &[2.0]);
+        let help: Vec<&str> = said.split_once("help:").unwrap().1.split('`').collect();
+        folder.gives(&format!("a.csv -m \"count_if({} >= {})\"", help[1], help[3]), &[2.0]);
     }
     column(&["0.5", "0.25", "0.125"]).gives("a.csv -m 'count_if(x > 0.2)'", &[2.0]);
+    column(&["1.5", "1.10", "1.25"]).gives("a.csv -m 'count_if(x > 1.2)'", &[2.0]);
+    column(&["2026-01-05", "2026-01-06", "never"])
+        .gives("a.csv -m \"count_if(x <> 'never' AND x > '2026-01-01')\"", &[2.0]);
+}
+
+#[test]
+fn advice_on_dates_leaves_open_what_the_rows_do() {
+    let (_, said) =
+        column(&["01/02/2025", "05/01/2025"]).calc("a.csv -m \"count_if(x >= '2025-02-01')\"");
+    assert_mentions(&said, &["date(x, '%m/%d/%Y')", "date(x, '%d/%m/%Y')"]);
+    let folder = Folder::new();
+    folder.write("a.json", r#"[{"t": 1735689600000}, {"t": 1772323200000}]"#);
+    assert_mentions(
+        &folder.refusal("a.json -m \"count_if(t >= '2026-01-01')\""),
+        &["`1767225600000`"],
+    );
+}
+
+#[test]
+fn a_quantity_follows_the_decimal_mark_of_its_file() {
+    let folder = Folder::new();
+    folder.write("a.csv", "x;v;t\n0,5;1.500 €;1.500 s\n0,7;750 €;0.5 s\n");
+    folder.gives("a.csv -m 'sum(number(v))' -m 'sum(number(t))'", &[2250.0, 2.0]);
+    folder.write("a.csv", "m;v\na;1.500 €\nb;750 €\n");
+    let (_, said) = folder.calc("a.csv -m 'sum(number(v))'");
+    folder.gives(&format!("a.csv -m 'sum(number(v))' {}", advised(&said, "--decimal")), &[2250.0]);
+    folder.write("a.csv", "answer,secs\n\"1,000\",1.125\n\"3,5\",2.250\ncat,3.500\n");
+    folder.gives("a.csv -m 'sum(secs)'", &[6.875]);
+}
+
+#[test]
+fn the_unit_that_number_converts_to_is_the_figures() {
+    let folder = Folder::of_rows(
+        "m,t\na,12 ms\nb,14 ms\n",
+        "[metrics.t]\nvalue = \"mean(number(t, 'ms'))\"\n",
+    );
+    folder.write("FINDINGS.md", "It took [13 ms](fig:r/t), or [0.013 s](fig:r/t).\n");
+    folder.run(0, &["check", "--strict"]);
+    folder.write("FINDINGS.md", "It took [13 s](fig:r/t).\n");
+    folder.fails("wrong-number", &["check"]);
 }
 
 #[test]

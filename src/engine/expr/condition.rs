@@ -1,8 +1,8 @@
 //! What a condition's shape says of its author's intent.
 
-use super::{Comparison, Expr, Formula, Function, Node, Scope};
+use super::{Comparison, Expr, Field, Formula, Function, Node, Scope};
 use crate::engine::diagnostic::Span;
-use crate::engine::value::{Value, instant};
+use crate::engine::value::{UNITS, Value, instant};
 
 /// A text that a formula tests something for being equal to.
 pub struct ComparedText<'a> {
@@ -25,6 +25,8 @@ pub enum UseKind<'a> {
     Ordered(Vec<&'a Value<'static>>),
     /// `number` takes off its unit without converting it.
     Stripped,
+    /// An infinity with one of these signs would decide the result, but is missing here.
+    Finite(&'static [f64]),
 }
 
 impl Formula {
@@ -44,6 +46,15 @@ impl Formula {
             for subject in ordered {
                 let bounds = ordered.iter().filter_map(Expr::literal).collect();
                 uses.push((subject, UseKind::Ordered(bounds)));
+                if matches!(subject.node, Node::Arithmetic(..) | Node::Negate(_) | Node::Call(..)) {
+                    uses.push((subject, UseKind::Finite(&[-1.0, 1.0])));
+                }
+            }
+            if let Node::Call(function @ (Function::Least | Function::Greatest), arguments) =
+                &expr.node
+            {
+                let sign = if *function == Function::Least { &[-1.0] } else { &[1.0] };
+                uses.extend(arguments.iter().map(|argument| (argument, UseKind::Finite(sign))));
             }
             if let Node::Call(Function::Number, arguments) = &expr.node
                 && let [subject] = &arguments[..]
@@ -73,6 +84,21 @@ impl Formula {
             }
         }
         found
+    }
+
+    /// The fields that the root reads, which in a part of a formula are not all of them.
+    pub fn fields_read(&self) -> impl Iterator<Item = &Field> {
+        self.root.descendants().into_iter().filter_map(|expr| match expr.node {
+            Node::Field(slot) => Some(&self.fields[slot]),
+            _ => None,
+        })
+    }
+
+    /// The unit in which the formula's value is, if it is a call such as `number(t, 'ms')`.
+    pub fn named_unit(&self) -> Option<&str> {
+        let Node::Call(Function::Number, arguments) = &self.root.node else { return None };
+        let Value::Text(unit) = arguments.get(1)?.literal()? else { return None };
+        UNITS.iter().any(|(known, ..)| known == unit).then_some(unit)
     }
 
     /// Makes a part a formula of its own, if it reads a column and holds no aggregate.

@@ -25,8 +25,8 @@ pub fn detect(file: &Unsealed, hints: &Hints, limits: &Limits) -> Result<Detecte
     };
     let stated_format = hints.input.map(InputFormat::format);
     if stated_format.or_else(|| binary_format(&start)) == Some(Format::Parquet) {
-        let reading = detect_parquet(file, limits)?;
-        return Ok(Detected { reading, warnings: Vec::new(), is_empty: false });
+        let (reading, warnings) = detect_parquet(file, limits)?;
+        return Ok(Detected { reading, warnings, is_empty: false });
     }
     let stated = Encoding::evident(&start).or(hints.encoding);
     let mut encoding = stated.unwrap_or_else(|| Encoding::likely(&start));

@@ -1,7 +1,7 @@
 //! Putting together the rows of a file that was read in parts.
 
 use crate::engine::diagnostic::Result;
-use crate::engine::table::Batch;
+use crate::engine::table::{Batch, Sign};
 
 /// Takes the outcome for each part of one file, in order, and counts lines from the start of the
 /// file: in the rows, or else in the first problem.
@@ -16,6 +16,8 @@ pub fn join_parts(parts: Vec<Result<Batch>>) -> Result<Vec<Batch>> {
         for line in &mut batch.lines {
             *line = line.saturating_add(offset);
         }
+        // Where the parts end says nothing of where the table does.
+        batch.footers.retain(|(_, footer)| !is_divided || footer.sign == Sign::Mark);
         for (_, footer) in &mut batch.footers {
             footer.line = footer.line.saturating_add(offset);
         }

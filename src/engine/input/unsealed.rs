@@ -56,7 +56,7 @@ pub struct Hints {
     pub delimiter: Option<Delimiter>,
     pub decimal: Option<char>,
     pub encoding: Option<Encoding>,
-    /// Lines count from 1.
+    /// Lines count from 1, and 0 says that there is no header.
     pub header_line: Option<u32>,
     /// The names of the columns. Unless there is a `header_line`, the file has no header.
     pub columns: Vec<String>,

@@ -36,9 +36,10 @@ impl Table {
     /// Excluded rows count, since an exclusion's own text occurs in no others.
     pub fn absent_values(&self, formula: &Formula) -> Vec<AbsentValue> {
         let compared = formula.compared_texts();
+        let named: Vec<&str> = compared.iter().map(|one| one.text).collect();
         let mut found = Vec::new();
         for one in formula.uses() {
-            if let Some(warning) = self.doubt_use(&one) {
+            if let Some(warning) = self.doubt_use(&one, &named) {
                 let (table, warning) = (self.name.clone(), formula.point(&one.span, warning));
                 found.push(AbsentValue { table, subject: one.subject, text: None, warning });
             }

@@ -161,6 +161,17 @@ fn remedy(part: &str, wrong: &Mismatch) -> String {
             "if the comma is the decimal mark, read it with \
              `number(replace(replace({part}, '.', ''), ',', '.'))`"
         ),
+        Expected::Number
+            if part.starts_with('\'')
+                && let Some(at) = instant(value) =>
+        {
+            let seconds = at.duration_since(jiff::civil::date(1970, 1, 1).into()).as_secs();
+            format!(
+                "the other side is a number; if it counts from 1970, write `{seconds}` for \
+                 seconds, or `{}` for milliseconds",
+                seconds * 1000
+            )
+        }
         Expected::Number if instant(value).is_some() => {
             format!("a timestamp is no number, but can be compared, as in `{part} >= '2026-01-31'`")
         }

@@ -13,13 +13,18 @@ use crate::engine::value::{Disorder, Quantity, Value, instant};
 const ORDERED_VALUES: usize = 2000;
 
 impl Table {
-    /// A warning, which still lacks its place.
-    pub(super) fn doubt_use(&self, Use { subject, kind, .. }: &Use<'_>) -> Option<Problem> {
+    /// A warning, which still lacks its place. `named` are the texts that the formula tests for.
+    pub(super) fn doubt_use(
+        &self,
+        Use { subject, kind, .. }: &Use<'_>,
+        named: &[&str],
+    ) -> Option<Problem> {
         let name = subject.text();
         let problem = match kind {
             UseKind::Equated(Some(other)) => list_beside(name, self.column_of(subject)?, other),
             UseKind::Equated(None) => None,
-            UseKind::Ordered(bounds) => self.disorder(subject, bounds),
+            UseKind::Ordered(bounds) => self.disorder(subject, bounds, named),
+            UseKind::Finite(signs) => self.lost_infinity(subject, signs),
             UseKind::Stripped => unlike_quantities(name, &self.texts_of(subject, usize::MAX)),
         };
         problem.map(|problem| problem.with_severity(Severity::Warning))
@@ -31,8 +36,7 @@ impl Table {
 
     /// The distinct texts that an expression gives in the rows that are not excluded.
     fn texts_of(&self, subject: &Formula, most: usize) -> IndexSet<String> {
-        let is_text =
-            |value: &Value| matches!(value, Value::Text(_)) && value.to_number() != Ok(None);
+        let is_text = |value: &Value| matches!(value, Value::Text(text) if !text.is_empty());
         match self.column_of(subject) {
             Some(Column::Coded { values, .. }) if self.is_dropped.is_empty() => {
                 let texts = values.iter().filter(|value| is_text(value)).take(most);
@@ -56,31 +60,38 @@ impl Table {
         texts
     }
 
-    fn disorder(&self, subject: &Formula, bounds: &[&Value<'static>]) -> Option<Problem> {
+    fn disorder(
+        &self,
+        subject: &Formula,
+        bounds: &[&Value<'static>],
+        named: &[&str],
+    ) -> Option<Problem> {
         let name = subject.text();
+        let are_quoted = bounds.iter().any(|bound| matches!(bound, Value::Text(_)));
+        // `NA` is missing beside a number, and a text like any other beside a date.
+        let is_beside_text = bounds.iter().any(|bound| bound.to_number().is_err());
+        let is_compared =
+            |text: &&str| is_beside_text || Value::text(*text).to_number() != Ok(None);
         let texts = self.texts_of(subject, ORDERED_VALUES);
+        let texts = texts.iter().map(String::as_str).filter(is_compared);
+        let texts: Vec<&str> = texts.collect();
         let bounds: Vec<_> = bounds.iter().map(|bound| bound.to_text()).collect();
-        let mut all: Vec<&str> = texts.iter().map(String::as_str).collect();
-        all.first()?;
-        all.extend(bounds.iter().map(|bound| &**bound));
-        let number = |text: &str| text.parse::<f64>().ok();
-        let are_numbers = all.iter().all(|text| number(text).is_some());
-        let as_compared = |a: &str, b: &str| match (number(a), number(b)) {
-            (Some(x), Some(y)) if are_numbers => x.partial_cmp(&y).unwrap_or(Ordering::Equal),
-            _ => a.cmp(b),
-        };
-        let disorder = Disorder::among(name, all, as_compared)?;
-        let help = if texts.iter().all(|text| instant(text).is_some()) {
-            "write the other date in ISO form too, as '2026-01-31'".to_owned()
-        } else {
-            format!(
-                "compare `{}` instead, with the other side in the same form: a date as \
-                 '2026-01-31', a quantity as a bare number, and the version 1.10 as 1010000",
-                disorder.remedy(name)
-            )
-        };
-        Some(Problem::new(Code::DoubtfulOrder, disorder.describe(name)).help(help))
+        let bounds: Vec<&str> = bounds.iter().map(|bound| &**bound).collect();
+        let disorder = Disorder::beside(name, &texts, &bounds, are_quoted, as_compared)?;
+        if disorder.is_only_of(named) {
+            return None;
+        }
+        let problem = Problem::new(Code::DoubtfulOrder, disorder.describe(name));
+        Some(problem.help(disorder.advice(name, &bounds)))
     }
+}
+
+/// The order that `<` gives two texts.
+fn as_compared(a: &str, b: &str) -> Ordering {
+    if let (Ok(x), Ok(y)) = (a.parse::<f64>(), b.parse::<f64>()) {
+        return x.total_cmp(&y);
+    }
+    instant(a).zip(instant(b)).map_or_else(|| a.cmp(b), |(x, y)| x.cmp(&y))
 }
 
 /// A list is equal only to the text of the same list.
@@ -118,9 +129,9 @@ fn unlike_quantities(name: &str, texts: &IndexSet<String>) -> Option<Problem> {
         let message = format!("`number` takes `{text}` and `{other_text}` to be in one unit");
         let help = match other.in_unit(&first.unit) {
             Some(_) => format!("convert them with `number({name}, '{}')`", first.unit),
-            None => {
-                format!("scale each by its unit, as in `CASE WHEN ends_with({name}, 'k') THEN …`")
-            }
+            None => format!(
+                "write each unit as a power of ten, as `number(replace({name}, 'k', 'e3'))` does for thousands"
+            ),
         };
         return Some(Problem::new(Code::BadRows, message).help(help));
     }

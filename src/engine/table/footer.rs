@@ -21,12 +21,16 @@ pub struct Footer {
 pub enum Sign {
     /// It ends its file, under a label such as `Total`.
     LastRow,
-    /// Its label marks it wherever it stands.
+    /// It has such a label further up, and adds up or stands beside a row that does.
+    Label,
+    /// A tool marks it, wherever it stands.
     Mark,
     /// Its label ends in one of these, as do those of the other summaries.
     Ending(&'static [&'static str]),
     /// It is a sentence that stands alone under the other rows.
     Note,
+    /// It starts with `#`.
+    Comment,
 }
 
 /// A footer's place in a table.
@@ -44,13 +48,18 @@ pub struct FooterRow {
 
 impl Footer {
     fn likeness(&self) -> &'static str {
-        if self.sign == Sign::Note { "note" } else { "summary" }
+        match self.sign {
+            Sign::Note => "note",
+            Sign::Comment => "comment",
+            _ => "summary",
+        }
     }
 
     /// The warning, which still lacks its file and its help.
     pub fn warning(&self, counted_as: &str) -> Problem {
         let label = abbreviate(&self.label, 60);
         let row = match (self.sign, &self.column) {
+            (Sign::LastRow, _) if label.is_empty() => "the last row, which has no label,".into(),
             (Sign::LastRow, _) => format!("the last row, `{label}`,"),
             (_, Some(column)) => format!("the row whose `{column}` is `{label}`"),
             (_, None) => format!("the row `{label}`"),
@@ -70,6 +79,7 @@ impl FooterRow {
             (Some(column), Sign::Ending(endings)) => {
                 format!("regexp_matches({column}, '({})$')", endings.join("|"))
             }
+            (Some(column), Sign::Comment) => format!("starts_with({column}, '#')"),
             (Some(column), _) => format!("{column} = {}", quoted(&footer.label)),
             (None, _) => {
                 let place = format!("_file = {} AND _line = {}", quoted(file), footer.line);

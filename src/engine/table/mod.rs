@@ -9,6 +9,7 @@ mod facts;
 mod fields;
 mod files;
 mod footer;
+mod infinities;
 mod join;
 mod limits;
 mod load;

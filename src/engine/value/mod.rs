@@ -3,6 +3,7 @@
 mod day;
 mod disorder;
 mod key;
+mod looks;
 mod moment;
 mod path;
 mod quantity;

@@ -3,7 +3,16 @@
 /// Longer texts are prose, in which a near match means nothing.
 const LONGEST: usize = 100;
 
-/// Whether the two differ only in case and separators, or by a slip within one word.
+/// Tools spell each outcome of a test in several of these ways.
+const OUTCOMES: [&[&str]; 4] = [
+    &["pass", "passed", "success", "succeeded", "successful"],
+    &["fail", "failed", "failure", "failures"],
+    &["skip", "skipped", "ignored", "disabled"],
+    &["error", "errors", "errored"],
+];
+
+/// Whether the two differ only in case and separators, by a slip within one word, or as two words
+/// for one outcome of a test.
 ///
 /// Labels that differ in a number (`v2`, `v3`), a short word (`model_a`, `model_b`), a further
 /// word (`gpt-4`, `gpt-4o`) or a prefix (`valid`, `invalid`) are members of a family.
@@ -18,7 +27,9 @@ pub fn is_misspelling(written: &str, present: &str) -> bool {
     if ours.is_empty() || numbers(&ours) != numbers(&theirs) {
         return false;
     }
-    if ours.concat() == theirs.concat() {
+    let (our_word, their_word) = (ours.concat(), theirs.concat());
+    let has_both = |words: &&[&str]| words.contains(&&*our_word) && words.contains(&&*their_word);
+    if our_word == their_word || OUTCOMES.iter().any(has_both) {
         return true;
     }
     let differing: Vec<_> = ours.iter().zip(&theirs).filter(|(a, b)| a != b).collect();
@@ -79,7 +90,8 @@ mod tests {
     #[test]
     fn a_slip_is_near() {
         let slips = "timout|timeout, Timeout|timeout, time out|timeout, timeuot|timeout, eazy|easy,
-            imeout|timeout, timeouts|timeout, fail|failed, fp|FP, r9|R9, gpt4|gpt-4, hrad|hard,
+            imeout|timeout, timeouts|timeout, fail|failed, failure|failed, success|passed, skip|skipped,
+             fp|FP, r9|R9, gpt4|gpt-4, hrad|hard,
             rate-limit|rate_limit, rate_limt|rate_limit, retreivel|retrieval, claud-3|claude-3";
         for (written, present) in pairs(slips) {
             assert!(is_misspelling(written, present), "{written} beside {present}");
@@ -91,7 +103,7 @@ mod tests {
         let siblings = "v3|v2, R9|R8, R10|R1, v1.1|v11, model_a|model_b, modelA|modelB, TP|FP,
             gpt-4o|gpt-4, llama-70b|llama-7b, invalid|valid, incorrect|correct, async|sync, C++|C,
             excluded|included, decoder|encoder, female|male, fast|last, http_429|http_500, |a,
-            crash|timeout, 2026-01-02|2026-01-03, asymmetric|symmetric, overflow|underflow";
+            crash|timeout, error|failed, 2026-01-02|2026-01-03, asymmetric|symmetric, overflow|underflow";
         for (written, present) in pairs(siblings) {
             assert!(!is_misspelling(written, present), "{written} beside {present}");
         }

@@ -10,7 +10,8 @@ use super::Converted;
 use super::workbook::{Room, damaged};
 use crate::engine::diagnostic::Result;
 use crate::engine::input::{
-    Delimiter, Encoding, Hints, InputFormat, Unsealed, csv_cell, detect, with_decimal_point,
+    Delimiter, EmptyRows, Encoding, Hints, InputFormat, Unsealed, csv_cell, detect,
+    with_decimal_point,
 };
 use crate::engine::table::Limits;
 
@@ -28,6 +29,8 @@ pub struct Sheet {
     cells: BTreeMap<Place, Cell>,
     /// Whether it has formulas, of which the file holds no results.
     pub is_uncalculated: bool,
+    /// The rows of stored but empty cells under the others, if a program seems to have written them.
+    pub last_empty_rows: u32,
 }
 
 impl Sheet {
@@ -43,7 +46,10 @@ impl Sheet {
         let merged = workbook.merge_cells_by_sheet_name(&name).map_err(damaged)?;
         let mut reader = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
         let (mut cells, mut has_formula, mut has_result) = (BTreeMap::new(), false, false);
+        let (mut stored_cells, mut corner) = (0, (0, 0));
         while let Some(stored) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+            stored_cells += 1;
+            corner = (corner.0.max(stored.pos.0), corner.1.max(stored.pos.1));
             let mut cell = Cell::of(&stored.value);
             if stored.formula.is_some() {
                 // A library that cannot calculate stores no result for a formula, or stores 0.
@@ -59,7 +65,13 @@ impl Sheet {
             }
         }
         drop(reader);
-        let mut sheet = Sheet { name, cells, is_uncalculated: has_formula && !has_result };
+        // pandas stores every cell of its table, and a person's formatting is seldom so regular.
+        let area = (u128::from(corner.0) + 1) * (u128::from(corner.1) + 1);
+        let is_written = !has_formula && stored_cells + 1 >= area;
+        let bottom = cells.keys().next_back().map_or(corner.0, |(row, _)| *row);
+        let last_empty_rows = if is_written { corner.0 - bottom } else { 0 };
+        let is_uncalculated = has_formula && !has_result;
+        let mut sheet = Sheet { name, cells, is_uncalculated, last_empty_rows };
         merged.into_iter().try_for_each(|region| sheet.fill_down(region, room))?;
         Ok(sheet)
     }
@@ -91,7 +103,7 @@ impl Sheet {
         limits: &Limits,
         most: u64,
     ) -> Result<Converted> {
-        let bytes = self.csv(hints.decimal == Some(','), most).map_err(|it| it.in_file(&name))?;
+        let bytes = self.csv(hints, most).map_err(|it| it.in_file(&name))?;
         let of_csv = Hints {
             input: Some(InputFormat::Xlsx),
             delimiter: Some(Delimiter::Char(',')),
@@ -113,7 +125,8 @@ impl Sheet {
     }
 
     /// Each row keeps its number as that of its line, until a cell holds a line break.
-    fn csv(&self, has_decimal_commas: bool, most: u64) -> Result<Vec<u8>> {
+    fn csv(&self, hints: &Hints, most: u64) -> Result<Vec<u8>> {
+        let has_decimal_commas = hints.decimal == Some(',');
         let columns = || self.cells.keys().map(|(_, column)| *column);
         let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
         let bottom = self.cells.keys().next_back().map_or(0, |(row, _)| *row);
@@ -135,6 +148,11 @@ impl Sheet {
                 }
             }
             csv.extend((column..right).map(|_| ',').chain(['\n']));
+        }
+        if hints.empty_rows == Some(EmptyRows::Keep) {
+            // In a file of one column, only quotes keep a last empty cell.
+            let empty_row = format!("\"\"{}\n", ",".repeat((right - left) as usize));
+            csv += &empty_row.repeat(self.last_empty_rows as usize);
         }
         Ok(csv.into_bytes())
     }

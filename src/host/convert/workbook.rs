@@ -31,6 +31,13 @@ pub fn convert(file: &InputFile, hints: &Hints, limits: &Limits) -> Result<Vec<C
             let help = "open the workbook in a spreadsheet program, recalculate it and save it";
             converted.warnings.push(warning(&file.name, message, help));
         }
+        if sheet.last_empty_rows > 0 && hints.empty_rows.is_none() {
+            let rows = counted(sheet.last_empty_rows as usize, "empty row");
+            let message = format!("n leaves out {rows} at the end of the sheet `{}`", sheet.name);
+            let help = "pass `--empty-rows keep` if they are results whose values are all missing, \
+                        or `--empty-rows skip` if they are only formatted";
+            converted.warnings.push(warning(&file.name, message, help));
+        }
         Ok(converted)
     };
     sheets.iter().map(convert).collect()

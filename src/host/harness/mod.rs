@@ -82,17 +82,20 @@ impl Log {
 
     /// What a reader of the rows should know, since the rows alone do not show it.
     pub fn warnings(&self) -> Vec<Problem> {
+        let warn = |message| {
+            Problem::new(Code::BadRows, message)
+                .with_severity(Severity::Warning)
+                .in_file(&self.file)
+        };
         let messages = match &self.content {
             Content::Inspect(run) => run.warnings(),
             Content::LmEval(run) => run.warnings(),
             Content::Promptfoo(run) => run.warnings(),
             Content::Helm(_) => Vec::new(),
-            Content::Bench(run) => run.warnings(),
-        };
-        let warn = |message| {
-            Problem::new(Code::BadRows, message)
-                .with_severity(Severity::Warning)
-                .in_file(&self.file)
+            Content::Bench(run) => {
+                let with_help = |(message, help)| warn(message).help(help);
+                return run.warnings().into_iter().map(with_help).collect();
+            }
         };
         messages.into_iter().map(warn).collect()
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::file::{InputFile, cannot_write};
 use super::naming::{Found, Purpose, find};
 use super::roles::{Role, roles};
-use crate::engine::diagnostic::{Code, Problem, Result, Severity};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity, shell_word};
 use crate::engine::input::{self, Hints, InputFormat, ROW_EXTENSIONS, Reading, detect, extension};
 use crate::engine::table::{Batch, Limits, Request, RowFiles};
 use crate::host::convert::{self, Converted};
@@ -30,6 +30,8 @@ pub struct ReadOptions {
 pub struct Inputs {
     pub files: Vec<InputFile>,
     pub warnings: Vec<Problem>,
+    /// Those of the warnings that say how a file was read, which a run keeps.
+    pub(super) of_reading: Vec<Problem>,
     caller: Caller,
 }
 
@@ -51,6 +53,7 @@ impl Inputs {
         let mut inputs = Inputs {
             files: found.iter().zip(&roles).map(open).collect::<Result<_>>()?,
             warnings: skipped.iter().filter_map(|path| hidden_rows(path)).collect(),
+            of_reading: Vec::new(),
             caller: caller.clone(),
         };
         let mut undetected: Vec<bool> = roles.iter().map(|role| *role == Role::Rows).collect();
@@ -62,11 +65,13 @@ impl Inputs {
         let row_files = inputs.row_files().count();
         match empty_files.first() {
             Some(empty) if empty_files.len() == row_files => return Err(empty.clone()),
-            None if row_files == 0 => return Err(no_row_files()),
+            None if row_files == 0 => return Err(no_row_files(&found)),
             _ => {}
         }
         let warning = |problem: Problem| problem.with_severity(Severity::Warning);
         inputs.warnings.extend(empty_files.into_iter().map(warning));
+        inputs.of_reading =
+            inputs.warnings.iter().filter(|it| it.file.is_some()).cloned().collect();
         if purpose == Purpose::Publish {
             let unusable: Vec<_> = inputs.row_files().flat_map(unusable_columns).collect();
             inputs.warnings.extend(unusable.into_iter().map(warning));
@@ -217,9 +222,13 @@ fn hidden_rows(path: &Path) -> Option<Problem> {
     })
 }
 
-fn no_row_files() -> Problem {
+fn no_row_files(found: &[Found]) -> Problem {
+    let example = match found {
+        [only] => shell_word(&only.name),
+        _ => "GLOB".into(),
+    };
     Problem::cannot_run("none of the files holds rows").help(format!(
-        "row files end in .{}; name any others, such as workbooks and JUnit reports, with `--rows GLOB`",
+        "row files end in .{}; name any others, such as workbooks and JUnit reports, with `--rows {example}`",
         ROW_EXTENSIONS.join(", .")
     ))
 }

@@ -5,7 +5,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::ReadOptions;
 use super::naming::{Found, Purpose};
 use crate::engine::diagnostic::{Problem, Result, did_you_mean};
-use crate::engine::input::{ROW_EXTENSIONS, extension};
+use crate::engine::input::{Hints, ROW_EXTENSIONS, extension};
 
 #[derive(PartialEq)]
 pub enum Role {
@@ -20,11 +20,15 @@ pub enum Role {
 pub fn roles(found: &[Found], options: &ReadOptions, purpose: Purpose) -> Result<Vec<Role>> {
     let rows = matchers("--rows", &options.rows, found)?;
     let attached = matchers("--attach", &options.attach, found)?;
+    let Hints { input, delimiter, header_line, columns, .. } = &options.hints;
+    // Whoever says how to read the only file means it to be read.
+    let is_described = found.len() == 1
+        && (input.is_some() || delimiter.is_some() || header_line.is_some() || !columns.is_empty());
     let role = |file: &Found| {
         let is_among = |globs: &[GlobMatcher]| globs.iter().any(|glob| matches(glob, file));
         let holds_rows = is_among(&rows)
             || ROW_EXTENSIONS.contains(&extension(&file.name).as_str())
-            || (file.is_given && (purpose == Purpose::Calc || file.typed == *"-"));
+            || (file.is_given && (purpose == Purpose::Calc || is_described || file.typed == *"-"));
         match (is_among(&attached), holds_rows, file.is_given) {
             (false, true, _) => Role::Rows,
             (false, false, false) => Role::Attachment,

@@ -4,6 +4,7 @@ mod csv;
 mod json;
 mod parquet;
 mod partition;
+mod summaries;
 
 use std::io::{Read, Write};
 
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::bytes::{Stream, read_failure, read_more};
 use super::window::Window;
 use super::{Chooser, Encoding, Reading, Unsealed, extension};
-use crate::engine::diagnostic::Result;
+use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::table::{Batch, Limits, Request};
 use crate::engine::value::FieldPath;
 pub(super) use csv::detect as detect_csv;
@@ -123,7 +124,7 @@ pub fn read_stream(
     Ok(batch)
 }
 
-pub(super) fn detect_parquet(file: &Unsealed, limits: &Limits) -> Result<Reading> {
+pub(super) fn detect_parquet(file: &Unsealed, limits: &Limits) -> Result<(Reading, Vec<Problem>)> {
     parquet::detect(file.name, read_whole(file.name, &mut file.decompressed()?, limits)?, limits)
 }
 

@@ -111,25 +111,31 @@ impl Run {
         Ok(())
     }
 
-    pub(super) fn warnings(&self) -> Vec<String> {
+    /// Gives each message with its help.
+    pub(super) fn warnings(&self) -> Vec<(String, &'static str)> {
         let (sampled, bare): (Vec<_>, Vec<_>) =
             self.benchmarks.iter().partition(|benchmark| !benchmark.samples.is_empty());
         let mut warnings = Vec::new();
         if !bare.is_empty() {
             let names = listed(bare.iter().map(|benchmark| &benchmark.name));
-            warnings.push(format!("there are no raw samples, and so no rows, for {names}"));
+            warnings.push((
+                format!("there are no raw samples, and so no rows, for {names}"),
+                self.cure(),
+            ));
         }
         let units: IndexSet<&String> = sampled.iter().map(|benchmark| &benchmark.unit).collect();
         if units.len() > 1 {
-            warnings.push(format!(
-                "`value` is in several units, which `unit` tells apart: {}",
-                listed(units)
-            ));
+            let message =
+                format!("`value` is in several units, which `unit` tells apart: {}", listed(units));
+            let help = "keep each figure to one unit, or convert times with \
+                        `number(value || replace(unit, '/op', ''), 'ms')`";
+            warnings.push((message, help));
         }
         let samples = sampled.iter().flat_map(|benchmark| &benchmark.samples);
         let failed = samples.filter(|sample| sample.error.is_some()).count();
         if failed > 0 {
-            warnings.push(format!("{} failed, as `error` shows", counted(failed, "sample")));
+            let message = format!("{} failed, as `error` shows", counted(failed, "sample"));
+            warnings.push((message, "leave such samples out with the condition `error IS NULL`"));
         }
         warnings
     }

@@ -1,7 +1,7 @@
 //! Records such as `,,`. pandas writes one for a row of missing values, and a spreadsheet for a
 //! gap in its layout.
 
-use super::footer::{as_footer, as_note};
+use super::footer::{is_note, summary_label};
 use super::table::CsvTable;
 use crate::engine::diagnostic::{Code, Problem, Severity, counted};
 use crate::engine::input::{EmptyRows, Hints, InputFormat, Reading};
@@ -27,7 +27,7 @@ impl EmptyRecords {
         }
         self.sets_apart |= self.is_latest_empty
             && !is_empty
-            && (!self.has_rows || as_footer(table).or_else(|| as_note(table)).is_some());
+            && (!self.has_rows || summary_label(table).is_some() || is_note(table));
         self.has_rows |= !is_empty;
         self.is_latest_empty = is_empty;
         is_empty

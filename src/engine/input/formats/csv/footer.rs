@@ -1,38 +1,23 @@
-//! The rows in which a spreadsheet or a tool sums up the others. They are pointed out and never
-//! dropped, since nothing tells them for certain from results that have the same labels.
+//! The rows of delimited text that are no results: summaries, notes and lines that are commented out.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::marks::is_number;
 use super::table::CsvTable;
+use crate::engine::input::Reading;
+use crate::engine::input::formats::summaries::{Excerpt, Label, Row, SMALL_TABLE};
 use crate::engine::table::{Footer, Sign};
-
-const LABELS: [&str; 16] = [
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "summe",
-    "gesamt",
-    "totaal",
-    "average",
-    "avg",
-    "mean",
-    "overall",
-    "aggregated",
-    "aggregate",
-    "macro avg",
-    "micro avg",
-    "weighted avg",
-];
-
-/// These mark a summary only beside one of the labels above.
-const COMPANIONS: [&str; 10] =
-    ["std", "sd", "stdev", "stddev", "median", "min", "max", "count", "accuracy", "samples avg"];
 
 /// Google Benchmark ends the names of its summaries in these.
 const BENCHMARK_ENDINGS: [&str; 6] = ["_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"];
 
 const EARLY_ROWS: usize = 100;
+/// No table ends in more summaries or notes, or has more comments, than this.
+const MOST_ODD_ROWS: usize = 100;
 
-/// Watches a file's rows go by, to say at the end which of them sum up the others.
+/// Watches a file's rows go by, to say at the end which of them are no results.
+#[derive(Default)]
 pub struct FooterSearch {
     is_of_benchmarks: bool,
     /// Whether the rows may be a measure, a query and a value, as trec_eval prints them.
@@ -41,14 +26,27 @@ pub struct FooterSearch {
     locust_names: Option<usize>,
     /// The rows that a tool marks as its own summaries, with their positions.
     marked: Vec<(usize, Footer)>,
-    /// The latest rows, as long as each has had a label, with their positions.
-    found: Vec<(usize, Footer)>,
-    /// The notes among those rows.
-    notes: Vec<(usize, Footer)>,
+    /// Every row while the table is small, and then only the latest run of labelled ones.
+    kept: Vec<Row>,
+    /// The labels of rows that are no longer kept. Having them further up makes them plain values.
+    earlier_labels: HashSet<String>,
+    /// The latest rows, as long as each has had a few words and nothing else.
+    remarks: Vec<Remark>,
     /// Where results start with a sentence, one with nothing beside it is a result too.
     has_sentences: bool,
-    /// A label that rows further up have too is a value like any other.
-    is_label_common: bool,
+    /// Whether some result has an empty first cell, or a word in it.
+    has_blank_start: bool,
+    has_worded_start: bool,
+    /// The rows that start with `#`, and the number of those that do not.
+    commented: Vec<(usize, Footer)>,
+    uncommented: usize,
+}
+
+/// A row that has a few words and nothing else.
+struct Remark {
+    found: (usize, Footer),
+    is_sentence: bool,
+    is_indented: bool,
 }
 
 impl FooterSearch {
@@ -63,104 +61,124 @@ impl FooterSearch {
             ]),
             may_be_of_queries: names.len() == 3 && table.has_no_header(),
             locust_names: names.windows(2).position(|it| it == ["Type", "Name"]).map(|at| at + 1),
-            marked: Vec::new(),
-            found: Vec::new(),
-            notes: Vec::new(),
-            has_sentences: false,
-            is_label_common: false,
+            ..FooterSearch::default()
         }
     }
 
     /// `position` counts the file's rows from 0.
     pub fn see_row(&mut self, table: &CsvTable, position: usize) {
-        let of_cell = |column: usize, sign| Footer {
-            label: table.record.cell(column).into_owned(),
-            column: Some(table.names[column].clone()),
-            line: table.record.line(),
-            sign,
+        let found = |column: usize, sign| {
+            let footer = Footer {
+                label: table.record.cell(column).into_owned(),
+                column: Some(table.names[column].clone()).filter(|name| !name.is_empty()),
+                line: table.record.line(),
+                sign,
+            };
+            (position, footer)
         };
+        let first = table.record.cell(0);
         if self.is_of_benchmarks {
-            let name = table.record.cell(0);
-            if BENCHMARK_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
-                self.marked.push((position, of_cell(0, Sign::Ending(&BENCHMARK_ENDINGS))));
+            if BENCHMARK_ENDINGS.iter().any(|ending| first.ends_with(ending)) {
+                self.marked.push(found(0, Sign::Ending(&BENCHMARK_ENDINGS)));
             }
         } else if self.may_be_of_queries && table.record.cell(1) == "all" {
-            self.marked.push((position, of_cell(1, Sign::Mark)));
+            self.marked.push(found(1, Sign::Mark));
         } else if let Some(column) = self.locust_names
             && table.record.cell(column) == "Aggregated"
         {
-            self.marked.push((position, of_cell(column, Sign::Mark)));
-        } else if let Some(footer) = as_footer(table) {
-            self.found.push((position, footer));
-        } else if let Some(note) = as_note(table) {
-            self.notes.extend((!self.has_sentences).then_some((position, note)));
+            self.marked.push(found(column, Sign::Mark));
+        } else if let Some(column) = start_of_remark(table) {
+            self.remarks.truncate(MOST_ODD_ROWS);
+            self.remarks.push(Remark {
+                found: found(column, Sign::Note),
+                is_sentence: is_note(table),
+                is_indented: column > 0,
+            });
+        } else if is_commented(&first) && !table.record.starts_with_quote() {
+            self.commented.truncate(MOST_ODD_ROWS);
+            self.commented.push(found(0, Sign::Comment));
+            self.keep(table, position);
         } else if !table.record.is_empty() {
-            self.has_sentences |= position < EARLY_ROWS && is_sentence(&table.record.cell(0));
-            self.is_label_common |= self.found.iter().any(|(_, it)| is_among(&LABELS, &it.label));
-            self.found.clear();
-            self.notes.clear();
+            let is_early = position < EARLY_ROWS;
+            self.has_sentences |= is_early && is_sentence(&first);
+            self.has_worded_start |= is_early && !is_number(&first);
+            self.has_blank_start |= first.is_empty();
+            self.uncommented += 1;
+            self.has_blank_start |= self.remarks.drain(..).any(|remark| remark.is_indented);
+            self.keep(table, position);
         }
     }
 
-    pub fn finish(self) -> Vec<(usize, Footer)> {
-        let mut labelled = self.found;
-        let mut labels = std::collections::HashSet::new();
-        let is_sure = |footer: &Footer| !is_among(&COMPANIONS, &footer.label);
-        if self.is_label_common
-            || !labelled.iter().any(|(_, footer)| is_sure(footer))
-            || !labelled.iter().all(|(_, footer)| labels.insert(footer.label.clone()))
-        {
-            labelled.clear();
+    fn keep(&mut self, table: &CsvTable, position: usize) {
+        if table.record.offset() > SMALL_TABLE as u64 {
+            let is_labelled = summary_label(table).is_some();
+            let is_broken = self.kept.len() > MOST_ODD_ROWS || !is_labelled;
+            if is_broken {
+                let cells = self.kept.drain(..).flat_map(|row| row.cells);
+                self.earlier_labels.extend(cells.filter(|cell| Label::is_plain(cell)));
+            }
+            if !is_labelled {
+                return;
+            }
         }
-        if let [above @ .., _] = &mut labelled[..] {
-            above.iter_mut().for_each(|(_, footer)| footer.sign = Sign::Mark);
+        let cells = table.record.cells().map(Cow::into_owned).collect();
+        self.kept.push(Row { position, line: table.record.line(), cells });
+    }
+
+    pub fn finish(self, table: &CsvTable, reading: &Reading) -> Vec<(usize, Footer)> {
+        let decimal = reading.decimal.unwrap_or('.');
+        let mut found = Excerpt { names: &table.names, rows: &self.kept, decimal }.summaries();
+        if found.iter().any(|(_, footer)| self.earlier_labels.contains(&footer.label)) {
+            found.clear();
         }
-        [self.marked, labelled, self.notes].concat()
+        // Results start in the first column, so words that do not are scribbled under the table.
+        let are_scribbled = self.uncommented > 0
+            && !self.has_blank_start
+            && self.remarks.iter().any(|remark| remark.is_indented);
+        let is_note = |it: &Remark| are_scribbled || (it.is_sentence && !self.has_sentences);
+        found.extend(self.remarks.into_iter().filter(is_note).map(|remark| remark.found));
+        // Among words, `#` may as well start a tag or a rank.
+        let are_comments = reading.whitespace || !self.has_worded_start;
+        if are_comments && self.commented.len() <= self.uncommented {
+            found.extend(self.commented);
+        }
+        [self.marked, found].concat()
     }
 }
 
-pub fn is_summary_label(label: &str) -> bool {
-    is_among(&LABELS, label)
-}
-
-fn is_among(labels: &[&str], label: &str) -> bool {
-    let word = label.trim_end_matches(':');
-    labels.iter().any(|known| word.eq_ignore_ascii_case(known))
-}
-
-/// The sheet's current row, if its label is that of a summary. The label is the first cell that is
+/// The current row's label, if it may be that of a summary. The label is the first cell that is
 /// not empty, after any unnamed column that numbers the rows.
-pub fn as_footer(table: &CsvTable) -> Option<Footer> {
+pub fn summary_label<'t>(table: &'t CsvTable) -> Option<Cow<'t, str>> {
     let is_row_number = |name: &str, cell: &str| name.is_empty() && cell.parse::<u64>().is_ok();
     let mut cells = table.names.iter().zip(table.record.cells());
-    let (name, label) =
-        cells.find(|(name, cell)| !cell.is_empty() && !is_row_number(name, cell))?;
-    // pandas calls both margins of a pivot table `All`.
-    let is_margin = label == "All" && table.names.last().is_some_and(|name| name == "All");
-    if !is_margin && !is_among(&LABELS, &label) && !is_among(&COMPANIONS, &label) {
-        return None;
-    }
-    Some(Footer {
-        label: label.into_owned(),
-        column: (!name.is_empty()).then(|| name.clone()),
-        line: table.record.line(),
-        sign: Sign::LastRow,
-    })
+    let (_, label) = cells.find(|(name, cell)| !cell.is_empty() && !is_row_number(name, cell))?;
+    let is_known = Label::of(&label, &table.names).is_some_and(|it| it != Label::Hint);
+    is_known.then_some(label)
 }
 
-/// The current row, if it is a sentence with nothing beside it, as a note under a table is.
-pub fn as_note(table: &CsvTable) -> Option<Footer> {
-    let label = table.record.cell(0);
-    let is_alone = !table.is_one_column && table.record.cells().skip(1).all(|cell| cell.is_empty());
-    if !is_alone || !is_sentence(&label) {
+/// Whether the current row is a sentence with nothing beside it, as a note under a table is.
+pub fn is_note(table: &CsvTable) -> bool {
+    !table.is_one_column
+        && table.record.cells().skip(1).all(|cell| cell.is_empty())
+        && is_sentence(&table.record.cell(0))
+}
+
+/// The first filled column of a row that has no number or summary, and is at least half empty.
+fn start_of_remark(table: &CsvTable) -> Option<usize> {
+    let record = &table.record;
+    if table.is_one_column || (!record.cell(0).is_empty() && !record.cell(1).is_empty()) {
         return None;
     }
-    Some(Footer {
-        label: label.into_owned(),
-        column: table.names.first().filter(|name| !name.is_empty()).cloned(),
-        line: table.record.line(),
-        sign: Sign::Note,
-    })
+    let filled = || record.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
+    let is_remark = !filled().any(|(_, cell)| is_number(&cell))
+        && (2 * filled().count() < record.width() || is_note(table))
+        && summary_label(table).is_none();
+    filled().next().filter(|_| is_remark).map(|(column, _)| column)
+}
+
+/// A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are values.
+fn is_commented(cell: &str) -> bool {
+    cell.starts_with('#') && cell != "#N/A" && !cell.ends_with(['!', '?'])
 }
 
 fn is_sentence(cell: &str) -> bool {

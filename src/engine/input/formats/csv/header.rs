@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::sample::{SampledRecord, holds_numbers};
+use super::sample::{SampledRecord, holds_numbers, is_missing};
 
 /// The name of a first column that has none. A second is `_index_2`.
 pub const INDEX: &str = "_index";
@@ -29,7 +29,12 @@ fn with_levels(records: &[SampledRecord], count: usize) -> Option<Header> {
     if !levels[1..].iter().all(is_joined) || next.cells.len() != width {
         return None;
     }
-    let has_spans = !are_distinct(&top.cells) || has_gaps(top);
+    // A gap continues the name before it only if there is a name under it.
+    let is_spanned = |column: usize| {
+        top.cells[column].is_empty() && levels[1..].iter().any(|it| !is_missing(&it.cells[column]))
+    };
+    let first_name = top.cells.iter().take_while(|cell| cell.is_empty()).count();
+    let has_spans = !are_distinct(&top.cells) || (first_name..width).any(is_spanned);
     let are_words = !levels[1..].iter().any(SampledRecord::has_number);
     // Under the levels, pandas gives the names of the index a line of their own.
     let index_width = next.cells.iter().take_while(|cell| !cell.is_empty()).count();
@@ -39,7 +44,11 @@ fn with_levels(records: &[SampledRecord], count: usize) -> Option<Header> {
         && top.cells[index_width..].first().is_some_and(|cell| !cell.is_empty())
         && (has_spans || (are_words && top.cells[0].is_empty()));
     let rows = &below[usize::from(names_index)..];
-    if !(0..width).any(|column| holds_numbers(rows, column)) {
+    // A row whose numbers are all missing is no level.
+    let is_level = |level: &SampledRecord| {
+        (0..width).any(|column| !is_missing(&level.cells[column]) && holds_numbers(rows, column))
+    };
+    if !levels[1..].iter().all(is_level) {
         return None;
     }
     let names = if names_index {
@@ -69,12 +78,18 @@ fn joined(levels: &[SampledRecord], first_column: usize) -> Vec<String> {
     names
 }
 
-fn are_distinct(names: &[String]) -> bool {
+pub fn are_distinct(names: &[String]) -> bool {
     let mut seen = HashSet::new();
     names.iter().all(|name| name.is_empty() || seen.insert(name))
 }
 
-fn has_gaps(record: &SampledRecord) -> bool {
+/// Whether this is the line of dashes under the header of a Markdown table.
+pub fn is_rule(record: &SampledRecord) -> bool {
+    let is_dashes = |cell: &String| cell.trim_matches(':').bytes().all(|byte| byte == b'-');
+    record.cells.iter().all(is_dashes) && record.cells.iter().any(|cell| cell.len() > 2)
+}
+
+pub fn has_gaps(record: &SampledRecord) -> bool {
     record.cells.iter().skip_while(|cell| cell.is_empty()).any(String::is_empty)
 }
 

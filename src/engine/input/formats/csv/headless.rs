@@ -1,7 +1,9 @@
 //! Telling whether a file's first line is a header, or a row like the others.
 
+use std::collections::HashSet;
+
 use super::marks::is_number;
-use super::sample::{SampledRecord, holds_numbers, values_in};
+use super::sample::{SampledRecord, holds_numbers, is_missing, values_in};
 use crate::engine::diagnostic::{Code, Problem, Severity};
 use crate::engine::value::Value;
 
@@ -14,7 +16,7 @@ pub fn doubt_header(
 ) -> Option<Problem> {
     let cells = || first.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
     let is_like_rows = |(column, cell): (usize, &String)| {
-        if is_number(cell) {
+        if is_number(cell) || is_missing(cell) {
             return holds_numbers(rows, column);
         }
         let mut values = values_in(rows, column).peekable();
@@ -72,20 +74,56 @@ pub fn doubt_row(
     names: &[String],
 ) -> Option<Problem> {
     let is_named = |(cell, name): (&String, &String)| cell.eq_ignore_ascii_case(name);
-    if !names_numbers(first, rows) && !first.cells.iter().zip(names).all(is_named) {
+    if !names_numbers(first, rows)
+        && !names_classes(first, rows)
+        && !first.cells.iter().zip(names).all(is_named)
+    {
         return None;
     }
     let message = "the first line looks like a header, but counts as a row under `--columns`";
     let help = format!(
-        "if it is a header, leave out `--columns`, or add `--header-line {}` to rename the columns",
+        "if it is a header, leave out `--columns`, or add `--header-line {}` to rename the columns; \
+         if it is a row, confirm that with `--header-line 0`",
         first.line
     );
     Some(Problem::new(Code::BadRows, message).with_severity(Severity::Warning).help(help))
 }
 
+/// Warns if `#` heads a column that does not number the rows, since it may only start a comment.
+pub fn doubt_hash(first: &SampledRecord, rows: &[SampledRecord]) -> Option<Problem> {
+    if values_in(rows, 0).all(|cell| cell.parse::<u64>().is_ok()) {
+        return None;
+    }
+    let message = "`#` is taken for the name of the first column, but may start a comment";
+    let names: Vec<String> = (1..=first.cells.len()).map(|at| format!("c{at}")).collect();
+    Some(Problem::new(Code::BadRows, message).with_severity(Severity::Warning).help(format!(
+        "if it does, name every column, as in `--columns {}`; if it is a name, pass `--header-line {}`",
+        names.join(","),
+        first.line
+    )))
+}
+
+/// Whether the line has only words that no row has, over columns whose few values keep recurring.
+fn names_classes(first: &SampledRecord, rows: &[SampledRecord]) -> bool {
+    /// One such column is evidence only if it is this long, since a rare class may come first.
+    const LONG_COLUMN: usize = 20;
+    let is_new = |(column, cell): (usize, &String)| {
+        !is_number(cell)
+            && !is_missing(cell)
+            && values_in(rows, column).all(|it| outline(it) != outline(cell))
+    };
+    let has_classes = |column: &usize| {
+        let classes = values_in(rows, *column).collect::<HashSet<_>>().len();
+        classes > 1 && classes * classes <= 2 * rows.len()
+    };
+    let needed = if rows.len() < LONG_COLUMN { 2 } else { 1 };
+    first.cells.iter().enumerate().all(is_new)
+        && (0..first.cells.len()).filter(has_classes).count() >= needed
+}
+
 /// Whether a word stands over a column of numbers, which is the surest sign of a header.
-fn names_numbers(first: &SampledRecord, rows: &[SampledRecord]) -> bool {
-    let is_word = |cell: &str| !is_number(cell) && Value::text(cell).to_number() != Ok(None);
+pub fn names_numbers(first: &SampledRecord, rows: &[SampledRecord]) -> bool {
+    let is_word = |cell: &str| !is_number(cell) && !is_missing(cell);
     first
         .cells
         .iter()

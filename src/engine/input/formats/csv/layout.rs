@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use super::header::{self, Header};
-use super::headless::{doubt_header, doubt_row};
+use super::headless::{doubt_hash, doubt_header, doubt_row};
+use super::preamble::{header_among, header_under_notes};
 use super::sample::{SampledRecord, sample};
 use crate::engine::diagnostic::{Code, Problem, Result, Severity};
 use crate::engine::input::{Delimiter, Hints, InputFormat, Reading, extension};
 
 /// Of two that fit equally the earlier wins: a comma is the likeliest to be part of a cell.
 const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
-const LONGEST_PREAMBLE: usize = 30;
 
 /// The start of the file as one delimiter splits it.
 struct Candidate {
@@ -22,23 +22,42 @@ struct Candidate {
 
 /// Fills in where the cells and the names of the columns are, and gives the warnings about that.
 pub fn find(name: &str, start: &str, hints: &Hints, reading: &mut Reading) -> Result<Vec<Problem>> {
+    // The header line 0 says that there is none, and so settles any doubt about the first row.
+    let is_headless = hints.header_line == Some(0);
+    if is_headless && hints.columns.is_empty() {
+        let problem = Problem::cannot_run("`--header-line 0` leaves the columns without names");
+        return Err(problem.help("name them with `--columns A,B`"));
+    }
+    let hints = &Hints { header_line: hints.header_line.filter(|line| *line > 0), ..hints.clone() };
     let declared = declared_delimiter(start);
     let first_line = hints.header_line.unwrap_or(1 + u32::from(declared.is_some()));
-    let chosen = choose(name, start, hints, declared, first_line);
+    let mut chosen = choose(name, start, hints, declared, first_line);
     match chosen.delimiter {
         Delimiter::Char(delimiter) => reading.delimiter = Some(delimiter),
         Delimiter::Whitespace => reading.whitespace = true,
     }
     let mut doubts = Vec::new();
     if !hints.columns.is_empty() {
-        doubts.extend(chosen.take_names(hints, first_line, reading));
+        let doubt = chosen.take_names(hints, first_line, reading);
+        if !is_headless {
+            doubts.extend(doubt);
+        }
     } else if chosen.records.is_empty() {
         reading.header_line = Some(first_line);
     } else {
-        doubts.extend(chosen.find_names(name, hints, reading));
+        if hints.header_line.is_none() {
+            doubts.extend(chosen.pass_notes());
+        }
+        let is_given = hints.header_line.is_some() || !doubts.is_empty();
+        doubts.extend(chosen.find_names(name, hints, is_given, reading));
     }
-    if hints.delimiter.is_none() && chosen.width() == 1 && reading.columns.len() < 2 {
-        doubts.extend(doubt_spaces(start, first_line));
+    if hints.delimiter.is_none()
+        && chosen.width() == 1
+        && reading.columns.len() < 2
+        && let Some(doubt) = doubt_spaces(start, first_line)
+    {
+        // Advice on a header of one column would be wrong once the cells are parted.
+        doubts = vec![doubt];
     }
     let line = chosen.records.get(chosen.header).map_or(first_line, |record| record.line);
     let placed = doubts.into_iter().map(|doubt| doubt.in_file(name).on_line(line as usize));
@@ -118,35 +137,6 @@ fn declared_delimiter(start: &str) -> Option<char> {
     }
 }
 
-/// The header is the first record, unless titles, comments or a block of notes stand above a wider one.
-fn header_among(records: &[SampledRecord]) -> usize {
-    let is_header_after = |count: usize| {
-        let (above, [header, _, ..]) = records.split_at(count) else {
-            return false;
-        };
-        let is_title = |record: &SampledRecord| {
-            let is_comment =
-                record.cells[0].starts_with('#') && record.cells.len() != header.cells.len();
-            (record.filled == 1 && !record.is_indexed_column(header)) || is_comment
-        };
-        let is_note = |record: &SampledRecord| record.filled <= 2 && !record.cells[0].is_empty();
-        let is_set_apart = header.follows_blank && header.filled > 2 && !header.has_number();
-        header.filled > 1
-            && !header.is_all_numbers()
-            && !is_title(header)
-            && above.iter().all(|record| is_title(record) || (is_set_apart && is_note(record)))
-    };
-    let mut counts = 1..records.len().min(LONGEST_PREAMBLE);
-    counts.rfind(|&count| is_header_after(count)).unwrap_or(0)
-}
-
-impl SampledRecord {
-    /// Whether this is a header such as `,score`, which pandas and R write above an index and one column.
-    fn is_indexed_column(&self, next: &SampledRecord) -> bool {
-        matches!(&self.cells[..], [first, _] if first.is_empty()) && next.cells.len() == 2
-    }
-}
-
 impl Candidate {
     fn width(&self) -> usize {
         self.records.get(self.header).map_or(0, |header| header.cells.len())
@@ -187,6 +177,19 @@ impl Candidate {
         self
     }
 
+    /// Moves the header under any scattered notes, and warns of that.
+    fn pass_notes(&mut self) -> Option<Problem> {
+        let first_line = self.records[self.header].line;
+        self.header += header_under_notes(&self.records[self.header..])?;
+        let line = self.records[self.header].line;
+        let message =
+            format!("line {line} is taken for the header, and the lines above it for notes");
+        Some(Problem::new(Code::BadRows, message).with_severity(Severity::Warning).help(format!(
+            "confirm it with `--header-line {line}`; if the header starts on line {first_line}, \
+             add `--columns` with a name for each column"
+        )))
+    }
+
     /// Takes the names that the user gave, in place of a header or for want of one.
     fn take_names(&self, hints: &Hints, first_line: u32, reading: &mut Reading) -> Option<Problem> {
         reading.columns.clone_from(&hints.columns);
@@ -202,11 +205,26 @@ impl Candidate {
     }
 
     /// Takes the names from the file, and gives any reason to doubt them. There are records.
-    fn find_names(&self, file: &str, hints: &Hints, reading: &mut Reading) -> Option<Problem> {
+    /// A header whose line `is_given` has no further lines, unless its names repeat.
+    fn find_names(
+        &self,
+        file: &str,
+        hints: &Hints,
+        is_given: bool,
+        reading: &mut Reading,
+    ) -> Option<Problem> {
         // The top of several levels can look like a title.
         let mut tops = self.header.saturating_sub(1)..=self.header;
-        let levels = tops.find_map(|top| Some((top, header::of_levels(&self.records[top..])?)));
-        let own = || Header { names: self.records[self.header].cells.clone(), length: 1 };
+        let line = &self.records[self.header];
+        let is_whole = is_given && header::are_distinct(&line.cells);
+        let levels = if is_whole {
+            None
+        } else {
+            tops.find_map(|top| Some((top, header::of_levels(&self.records[top..])?)))
+        };
+        let is_ruled = self.delimiter == Delimiter::Char('|')
+            && self.rows().first().is_some_and(header::is_rule);
+        let own = || Header { names: line.cells.clone(), length: 1 + usize::from(is_ruled) };
         let (top, Header { mut names, length }) = levels.unwrap_or_else(|| (self.header, own()));
         let (first, rows) = (&self.records[top], &self.records[top + length..]);
         reading.header_line = Some(hints.header_line.unwrap_or(first.line));
@@ -236,6 +254,9 @@ impl Candidate {
             return (!are_quoted).then(|| unsure_row_names(first.line));
         }
         let plain_text = !matches!(extension(file).as_str(), "csv" | "tsv");
+        if self.delimiter == Delimiter::Whitespace && first.cells[0] == "#" {
+            return doubt_hash(first, rows);
+        }
         unnamed_column(first, rows).or_else(|| doubt_header(first, rows, plain_text))
     }
 }

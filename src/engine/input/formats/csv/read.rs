@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::footer::{FooterSearch, as_footer};
+use super::footer::{FooterSearch, summary_label};
 use super::marks::{CellNumber, plain_quantity};
 use super::table::CsvTable;
 use crate::engine::diagnostic::{Code, Problem, Result, abbreviate};
@@ -44,7 +44,7 @@ pub fn read(name: &str, text: Window, reading: &Reading, request: &Request) -> R
         }
         batch.lines.extend(row.blanks.chain([row.line]));
     }
-    batch.footers = footer.finish();
+    batch.footers = footer.finish(&table, reading);
     Ok(batch)
 }
 
@@ -82,7 +82,7 @@ pub fn rewrite(
     while let Some(row) = table.next_row()? {
         row.blanks.clone().try_for_each(|_| write(vec!["".into()]))?;
         // A summary's label stands in for its number, so that it is known when its column is gone.
-        let mark = as_footer(&table).map_or_else(|| row.line.to_string(), |footer| footer.label);
+        let mark = summary_label(&table).map_or_else(|| row.line.to_string(), Cow::into_owned);
         write(number(mark).chain(columns.iter().map(|column| column.text(&table))).collect())?;
     }
     let ambiguous = columns.iter().filter(|column| column.is_ambiguous);

@@ -38,7 +38,12 @@ pub fn sample(start: &str, delimiter: Delimiter, first_line: u32) -> Vec<Sampled
 /// The cells of one column that hold a value.
 pub fn values_in(rows: &[SampledRecord], column: usize) -> impl Iterator<Item = &str> + Clone {
     let cells = rows.iter().filter_map(move |row| row.cells.get(column));
-    cells.map(String::as_str).filter(|cell| Value::text(*cell).to_number() != Ok(None))
+    cells.map(String::as_str).filter(|cell| !is_missing(cell))
+}
+
+/// Whether the cell is empty, or is `NA` or the like.
+pub fn is_missing(cell: &str) -> bool {
+    Value::text(cell).to_number() == Ok(None)
 }
 
 /// Whether most of a column's values are numbers.

@@ -17,6 +17,7 @@ mod rows;
 mod scan;
 mod select;
 mod shape;
+mod small_table;
 mod text;
 
 pub use advice::BenchTool;

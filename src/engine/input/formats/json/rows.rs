@@ -6,10 +6,11 @@ use super::explode::{self, Element};
 use super::fault::Scan;
 use super::field_tree::{FieldTree, NodeId, ROOT};
 use super::shape::Row;
+use super::small_table::SmallTable;
 use super::text;
 use crate::engine::diagnostic::Result;
 use crate::engine::input::census::{Census, count};
-use crate::engine::input::formats::csv::is_summary_label;
+use crate::engine::input::formats::summaries::Label;
 use crate::engine::table::{Batch, Explode, Footer, Request, Sign};
 use crate::engine::value::{FieldPath, Step, Value};
 
@@ -73,6 +74,7 @@ pub struct RowBuilder<'r> {
     early_fields: Census,
     /// Advice that holds only if the file has no second row.
     lone_advice: Option<String>,
+    small_table: SmallTable,
     batch: Batch,
 }
 
@@ -99,6 +101,7 @@ impl<'r> RowBuilder<'r> {
             exploded,
             early_fields: Census::default(),
             lone_advice: None,
+            small_table: SmallTable::default(),
             batch: Batch::empty(name, request),
         }
     }
@@ -116,6 +119,7 @@ impl<'r> RowBuilder<'r> {
     #[inline]
     pub fn add(&mut self, json: &str, slot: Slot, line: u32) -> Result<()> {
         let added = if self.exploded.is_empty() {
+            self.small_table.add(self.whole_row(json), line);
             self.push(json, slot, None, line)
         } else {
             self.explode(json, slot, line)
@@ -129,6 +133,9 @@ impl<'r> RowBuilder<'r> {
         (self.batch.columns, self.batch.seen) =
             fields.map(|(_, field)| (field.column, field.is_seen)).unzip();
         self.batch.line_count = line_count;
+        if self.batch.footers.is_empty() {
+            self.batch.footers = self.small_table.summaries();
+        }
         if self.batch.lines.len() == 1 {
             self.batch.advice = self.batch.advice.or(self.lone_advice);
         }
@@ -211,7 +218,7 @@ impl<'r> RowBuilder<'r> {
                 .push((batch.lines.len(), Footer { label, column, line, sign: Sign::Mark }));
         }
         if let Slot::Key(key) = slot
-            && is_summary_label(key)
+            && Label::is_plain(key)
         {
             let (label, column) = (key.to_owned(), Some(KEY.to_owned()));
             batch

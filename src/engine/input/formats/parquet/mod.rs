@@ -1,6 +1,7 @@
 //! Parquet. Plain columns are read directly; lists and maps go through JSON Lines, so that paths
 //! and `explode` mean the same in every format.
 
+mod checksums;
 mod durations;
 mod guard;
 mod leaf;
@@ -13,10 +14,11 @@ use bytes::Bytes;
 use parquet::basic::Compression;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
+use super::summaries::SMALL_TABLE;
 use super::{json, partition};
-use crate::engine::diagnostic::{Result, listed};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity, listed};
 use crate::engine::input::{Encoding, Format, Reading};
-use crate::engine::table::{Batch, Column, Limits, Request};
+use crate::engine::table::{Batch, Column, Footer, Limits, Request};
 use crate::engine::value::{FieldPath, Step};
 pub use guard::is_panic_expected;
 use guard::{damaged, guarded};
@@ -26,17 +28,27 @@ use shape::{Field, Schema};
 /// Rows decoded at a time.
 const CHUNK_ROWS: usize = 4096;
 
-/// Settles what the columns' own types leave open.
-pub fn detect(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<Reading> {
+/// Settles what the columns' own types leave open, and warns of a damaged page.
+pub fn detect(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<(Reading, Vec<Problem>)> {
+    let bytes = Bytes::from(bytes);
     let mut reading = Reading::new(Format::Parquet, Encoding::default());
-    let file = guarded(name, || ParquetFile::open(bytes, &reading, limits))?;
+    let file = guarded(name, || ParquetFile::open(bytes.clone(), &reading, limits))?;
     let metadata = file.reader.metadata();
-    let mut chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
-    reading.brotli = chunks.any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_)));
+    let chunks = || metadata.row_groups().iter().flat_map(|group| group.columns());
+    reading.brotli = chunks().any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_)));
     reading.durations = durations::in_file(metadata.file_metadata());
     reading.partition = partition::of_path(name);
     reading.partition.retain(|name, _| file.schema.fields.iter().all(|field| field.name != *name));
-    Ok(reading)
+    let is_damaged = |chunk: &&_| checksums::has_damaged_page(&bytes, chunk);
+    let warning = guarded(name, || Ok(chunks().find(is_damaged)))?.map(|chunk| {
+        let column = chunk.column_path().string();
+        let message = format!(
+            "a page of the column `{column}` fails its checksum, so its values may be wrong"
+        );
+        let problem = Problem::new(Code::BadRows, message).with_severity(Severity::Warning);
+        problem.in_file(name).help("copy or write the file again")
+    });
+    Ok((reading, Vec::from_iter(warning)))
 }
 
 /// The requested fields of every row. A row's line is its number, from 1.
@@ -58,8 +70,9 @@ pub fn read(name: &str, bytes: Vec<u8>, reading: &Reading, request: &Request) ->
 }
 
 fn read_fields(name: &str, bytes: Vec<u8>, reading: &Reading, request: &Request) -> Result<Batch> {
+    let bytes = Bytes::from(bytes);
     guarded(name, || {
-        let file = ParquetFile::open(bytes, reading, &request.limits)?;
+        let file = ParquetFile::open(bytes.clone(), reading, &request.limits)?;
         let plain = |path| file.schema.plain_leaf(path);
         let leaves: Option<Vec<_>> = request.fields.iter().map(plain).collect();
         let is_reshaped = request.at.is_some() || !request.explode.is_empty();
@@ -72,12 +85,28 @@ fn read_fields(name: &str, bytes: Vec<u8>, reading: &Reading, request: &Request)
                 json::read_lines(name, &mut &lines[..], request)?
             }
         };
+        if !is_reshaped {
+            batch.footers = summaries(name, &bytes, reading).unwrap_or_default();
+        }
         batch.file = name.to_owned();
         batch.field_names.extend(file.schema.names());
         batch.field_names.sort();
         batch.field_names.dedup();
         Ok(batch)
     })
+}
+
+/// Searches every column of a small table, whichever are wanted. A large one gives `None`.
+fn summaries(name: &str, bytes: &Bytes, reading: &Reading) -> Option<Vec<(usize, Footer)>> {
+    if bytes.len() > SMALL_TABLE {
+        return None;
+    }
+    // A row with a label and a number takes at least 16 bytes as JSON.
+    let most = SMALL_TABLE as u64;
+    let limits = Limits { document_bytes: most, table_rows: most as u32 / 16, ..Limits::default() };
+    let read = || ParquetFile::open(bytes.clone(), reading, &limits)?.json_lines(|_| true);
+    let lines = guarded(name, read).ok()?;
+    Some(json::read_lines(name, &mut &lines[..], &Request::default()).ok()?.footers)
 }
 
 /// Every row, whole, as JSON Lines.
@@ -87,7 +116,7 @@ pub fn json_lines(
     reading: &Reading,
     limits: &Limits,
 ) -> Result<Vec<u8>> {
-    guarded(name, || ParquetFile::open(bytes, reading, limits)?.json_lines(|_| true))
+    guarded(name, || ParquetFile::open(bytes.into(), reading, limits)?.json_lines(|_| true))
 }
 
 /// Whether the path may start with this column, whose own name may hold dots.
@@ -106,8 +135,8 @@ struct ParquetFile {
 }
 
 impl ParquetFile {
-    fn open(bytes: Vec<u8>, reading: &Reading, limits: &Limits) -> Result<ParquetFile> {
-        let reader = SerializedFileReader::new(Bytes::from(bytes)).map_err(damaged)?;
+    fn open(bytes: Bytes, reading: &Reading, limits: &Limits) -> Result<ParquetFile> {
+        let reader = SerializedFileReader::new(bytes).map_err(damaged)?;
         let metadata = reader.metadata();
         let groups = metadata.row_groups().iter();
         let rows: i128 = groups.map(|group| i128::from(group.num_rows())).sum();

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use parquet::data_type::Int64Type;
+use parquet::data_type::{ByteArrayType, Int64Type};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
@@ -113,7 +113,7 @@ fn file_of_durations(arrow_schema: &str) -> Vec<u8> {
 #[test]
 fn durations_are_seconds_unless_the_run_recorded_otherwise() {
     let (file, limits) = (file_of_durations(ARROW_SCHEMA), Limits::default());
-    let reading = detect("model=a%2Fb/took=1/0.parquet", file.clone(), &limits).unwrap();
+    let (reading, _) = detect("model=a%2Fb/took=1/0.parquet", file.clone(), &limits).unwrap();
     assert!(reading.brotli && reading.needs_format_2());
     assert_eq!(reading.partition, [("model".to_owned(), Some("a/b".to_owned()))].into());
     let lines = |reading| json_lines("a.parquet", file.clone(), reading, &limits).unwrap();
@@ -130,4 +130,24 @@ fn a_damaged_arrow_schema_leaves_the_file_readable() {
         let file = file_of_durations(&BASE64_STANDARD.encode(damaged));
         assert!(detect("a.parquet", file, &Limits::default()).is_ok(), "byte {at}");
     }
+}
+
+#[test]
+fn a_summary_is_found_by_a_column_that_is_not_asked_for() {
+    let schema = "message rows { required int64 x; required binary model (UTF8); }";
+    let schema = Arc::new(parse_message_type(schema).unwrap());
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema, Default::default()).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<Int64Type>().write_batch(&[3, 9, 12], None, None).unwrap();
+    column.close().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    let labels = ["a", "b", "Total"].map(Into::into);
+    column.typed::<ByteArrayType>().write_batch(&labels, None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    let request = Request { fields: vec![FieldPath::parse("x")], ..Request::default() };
+    let batch = read("a.parquet", writer.into_inner().unwrap(), &plain(), &request).unwrap();
+    let [(2, footer)] = &batch.footers[..] else { panic!("{:?}", batch.footers) };
+    assert_eq!((footer.column.as_deref(), &*footer.label), (Some("model"), "Total"));
 }
