@@ -280,6 +280,16 @@ fn appearance(term: &Term) -> (Kind, Style) {
     let Some(scaling) = term.affine() else { return plain };
     let statistic = term.aggregates()[0].aggregate.statistic();
     let (is_unscaled, is_complement) = (scaling == (1.0, 0.0), scaling == (-1.0, 1.0));
+    let unit = term.aggregates()[0].inputs.first().and_then(Formula::named_unit);
+    let keeps_unit = matches!(statistic, Statistic::Stddev | Statistic::StddevPop)
+        || matches!(statistic.measure(), Total | Extreme | Average | PositiveAverage | Percentile);
+    if is_unscaled
+        && keeps_unit
+        && let Some(unit) = unit
+    {
+        let suffix = format!(" {}", if unit == "d" { "days" } else { unit });
+        return (Kind::Number, Style { suffix, ..Style::default() });
+    }
     match statistic.measure() {
         Tally if is_unscaled => (Kind::Count, Style::count()),
         Share if is_unscaled && statistic.is_rate() => (Kind::Rate, Style::percent()),
