@@ -26,7 +26,7 @@ pub use digest::{Hashing, sha256_hex};
 pub use duplicates::{Reruns, duplicates};
 pub use index::Index;
 pub use names::{check_run_name, folded, unportable};
-pub use record::{Record, Rewrite, SourceFile, StoredPart, Supersedes, Withdrawal};
+pub use record::{ReadingWarning, Record, Rewrite, SourceFile, StoredPart, Supersedes, Withdrawal};
 pub use run::{Run, StoredFile};
 pub use signers::Signers;
 pub use store::Store;

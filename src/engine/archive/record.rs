@@ -34,6 +34,17 @@ pub struct Record {
     pub illustrative: bool,
     pub meta: BTreeMap<String, String>,
     pub sources: Vec<SourceFile>,
+    /// What was doubtful in how the files were read. It moves no figure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<ReadingWarning>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReadingWarning {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+    pub help: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -89,9 +89,13 @@ impl FooterSearch<'_> {
         let all: Vec<u32> = footers.iter().map(|footer| footer.row).collect();
         let has_other_rows = measure_without(&all).0 > 0;
         for footer in suspects {
-            if (has_other_rows || footer.is_merged) && measure_without(&[footer.row]) != whole {
+            let place = (footer.run.clone(), footer.file.clone());
+            if !self.warnings.contains_key(&place)
+                && (has_other_rows || footer.is_merged)
+                && measure_without(&[footer.row]) != whole
+            {
                 let warning = warning(footer, user, rows.table);
-                self.warnings.insert((footer.run.clone(), footer.file.clone()), warning);
+                self.warnings.insert(place, warning);
             }
         }
     }
@@ -111,11 +115,10 @@ fn warning(place: &FooterRow, user: &str, table: &Table) -> Problem {
             in_toml(format!("({test}) IS NOT TRUE"))
         )
     };
-    let republish = format!("`recount publish --supersedes {run}`");
+    let republish = format!("`recount publish FILES --name NEW --supersedes {run} --reason TEXT`");
     let counted_as = format!("a row of the run `{run}`");
     let warning = place.footer.warning(&counted_as).in_file(&place.file);
-    warning.note(format!("{user} counts it")).help(format!(
-        "if it is one, {leave_out}, or remove the row and {republish}; if it is a result like the \
-         others, publish the file again with another row last"
-    ))
+    warning
+        .note(format!("{user} counts it"))
+        .help(format!("if it is one, {leave_out}, or remove the row and {republish}"))
 }

@@ -19,6 +19,7 @@ mod order;
 mod problems;
 mod references;
 mod report;
+mod row_warnings;
 pub mod update;
 mod verdicts;
 mod views;
@@ -127,8 +128,10 @@ fn judge(read: Read, evidence: Evidence, options: &Options) -> Result<Checked> {
     notes.extend(comparisons::check(&references, &mut problems));
     let figures = citations.into_figures();
     footers::check(&evidence, &figures, &mut problems);
+    row_warnings::repeat(project, &figures, &mut problems);
 
-    let mut problems = problems.after(verification.problems);
+    let problems = problems.after(verification.problems);
+    let mut problems = row_warnings::accept(project, problems, &mut notes);
     if options.strict {
         problems = problems.into_iter().map(|it| it.with_severity(Severity::Error)).collect();
     }

@@ -62,6 +62,9 @@ pub struct Config {
     pub policy: Policy,
     #[serde(default)]
     pub limits: Limits,
+    /// Warnings about rows that the authors have looked into: words of the message, then the reason.
+    #[serde(default)]
+    pub accepted: IndexMap<String, Located<String>>,
 }
 
 /// A figure with a name: a metric on some rows, a comparison, or arithmetic over other names.
@@ -157,6 +160,14 @@ impl Config {
         }
         config.figure_order(config.figures.keys().map(String::as_str))?;
         config.gates.iter().try_for_each(Gate::validate)?;
+        for (words, reason) in &config.accepted {
+            if !words.trim().contains(' ') || reason.trim().is_empty() {
+                let message =
+                    "an accepted warning needs several words of its message, and a reason";
+                let help = "write it as `\"1 sample failed\" = \"the figures leave it out\"`";
+                return Err(reason.problem(Code::BadConfig, message).help(help));
+            }
+        }
         Ok(config)
     }
 

@@ -109,7 +109,8 @@ impl Commit<'_> {
     }
 
     fn is_same(&self, run: &Run) -> bool {
-        let redated = Record { date: run.record.date.clone(), ..self.draft.record.clone() };
+        let Record { date, warnings, .. } = run.record.clone();
+        let redated = Record { date, warnings, ..self.draft.record.clone() };
         let has_same_rules = self.version.zip(run.methodology()).is_none_or(|(version, sealed)| {
             Methodology::parse(&sealed)
                 .is_ok_and(|sealed| sealed.means_the_same(&version.methodology))

@@ -23,7 +23,7 @@ use crate::engine::archive::{Record, check_run_name, duplicates};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::methodology::Methodology;
 use crate::engine::project::Project;
-use crate::engine::table::RowFiles;
+use crate::engine::table::{Limits, RowFiles};
 use crate::host::Caller;
 use crate::host::disk::Disk;
 use crate::host::durable::Lock;
@@ -65,7 +65,18 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
     // Gathering may wait on a pipe, so it comes before the lock.
     let limits = caller.limits()?;
     let inputs = Inputs::gather(caller, &paths, options, &limits, Purpose::Publish)?;
+    // How a file was read is often the cause of what fails later.
+    seal(caller, order, &inputs, limits).map_err(|mut problem| {
+        for warning in &inputs.warnings {
+            let help = warning.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
+            problem = problem.note(format!("there is also a warning: {warning}{help}"));
+        }
+        problem
+    })
+}
 
+fn seal(caller: &Caller, order: &Order, inputs: &Inputs, limits: Limits) -> Result<Outcome> {
+    let root = caller.folder();
     let _lock = Lock::acquire(root)?;
     let project = &Project::open_or_empty(&Disk::root(root)?)?;
     project.store.ensure_sound_index()?;
@@ -89,14 +100,14 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
         scratch.map_err(|error| Problem::io("write in", &std::env::temp_dir(), &error))?;
     let mut draft = Draft::begin(scratch.as_ref().map_or(root, |scratch| scratch.path()), record)?;
     let file_uses = &FileUses::new(methodology, &inputs.names())?;
-    let staged = Sources { caller, order, file_uses, limits }.stage(&inputs, &mut draft)?;
+    let staged = Sources { caller, order, file_uses, limits }.stage(inputs, &mut draft)?;
     series::require_new_rows(project, order, &draft.record)?;
     if let Some(run) = series::repeated_run(project, order, &draft.record) {
         draft.record.name = run.to_owned();
     }
     let draft = &draft;
     let (preview, mut problems) = Rehearsal { project, methodology, draft }.run(order)?;
-    problems.extend([inputs.warnings, staged.warnings, warnings(draft, project)].concat());
+    problems.extend([inputs.warnings.clone(), staged.warnings, warnings(draft, project)].concat());
     problems.extend(project.groups_left_out(&draft.record, methodology, draft));
 
     let (state, hash) = if problems.iter().any(Problem::is_error) {

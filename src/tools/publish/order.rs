@@ -135,6 +135,7 @@ impl Order {
             methodology: version.map(|version| version.name.clone()),
             supersedes: links.next(),
             also_supersedes: links.collect(),
+            warnings: Vec::new(),
             illustrative: self.illustrative,
             meta,
             sources: Vec::new(),

@@ -62,6 +62,7 @@ impl Sources<'_> {
             let stored: Result<Vec<_>> = stored.into_iter().collect();
             draft.record.sources.extend(stored?);
         }
+        draft.record.warnings = inputs.warnings_to_seal(rewrite.is_some());
         Ok(Staged {
             left_out: left_out.iter().map(|file| file.name.clone()).collect(),
             warnings: self.count_rows(draft)?,

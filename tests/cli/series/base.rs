@@ -64,6 +64,7 @@ fn each_way_to_demand_less_is_warned_of() {
         ("recount.toml", "separate = true", ""),
         ("recount.toml", "'deny'", "'warn'"),
         ("recount.toml", "[policy]", "[policy]\nillustrative = true"),
+        ("recount.toml", "[policy]", "[accepted]\n'a summary' = 'it is a model'\n[policy]"),
         ("README.md", "[90%](fig:w1/acc?model=a)", "[95%](fig:given)"),
         ("README.md", "[90%](fig:w1/acc?model=a)", "[95%](https://example.org)"),
     ] {

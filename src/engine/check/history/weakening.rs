@@ -20,6 +20,7 @@ pub fn compare(
     let of_config = [
         earlier.project.iter().flat_map(|old| runs_out_of_series(old, project)).collect(),
         lost_quotes(project, &earlier.config, config),
+        newly_accepted(&earlier.config, project),
         loosened(&earlier.config, &project.config.policy),
     ];
     found.extend(of_config.concat().into_iter().map(|what| (CONFIG_FILE.to_owned(), what)));
@@ -115,6 +116,12 @@ fn lost_quotes(project: &Project, old: &Table, new: &Table) -> Vec<String> {
         .filter(has_lost)
         .map(|path| format!("fewer numbers of `{path}` are quoted"))
         .collect()
+}
+
+fn newly_accepted(old: &Table, new: &Project) -> Vec<String> {
+    let is_new = |words: &&String| old.get("accepted").and_then(|it| it.get(words)).is_none();
+    let added = new.config.accepted.keys().filter(is_new);
+    added.map(|words| format!("the warning \"{words}\" has been accepted")).collect()
 }
 
 fn loosened(old: &Table, new: &Policy) -> Vec<String> {
