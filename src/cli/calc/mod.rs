@@ -79,7 +79,7 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let baseline_conditions = baseline.as_ref().map(|arm| &arm.conditions[..]);
     let mut warnings: Vec<_> =
         args.by.iter().filter_map(|column| table.similar_keys(column)).collect();
-    warnings.extend(absent_values(&dataset, &needs));
+    warnings.extend(doubts(&dataset, &needs));
     warnings.extend(table.summaries_counted(&subject.conditions, baseline_conditions));
     warnings.extend(computed.iter().flat_map(reversals));
     warnings.iter().for_each(|warning| output.complain(warning));
@@ -113,10 +113,10 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     Ok(wrong.is_none().into())
 }
 
-fn absent_values(dataset: &Dataset, needs: &Needs) -> Vec<Problem> {
-    let found = dataset.absent_values(needs);
-    let all = [found.own, found.of_rules, dataset.absent_in_tables()].concat();
-    let warnings = all.iter().map(|absent| absent.warning());
+fn doubts(dataset: &Dataset, needs: &Needs) -> Vec<Problem> {
+    let found = dataset.doubts(needs);
+    let all = [found.own, found.of_rules, dataset.doubts_in_tables()].concat();
+    let warnings = all.iter().map(|doubt| doubt.warning());
     let distinct: IndexMap<_, _> = warnings.map(|warning| (warning.to_string(), warning)).collect();
     distinct.into_values().collect()
 }

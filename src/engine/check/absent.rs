@@ -29,15 +29,15 @@ pub(super) fn check(context: &Context<'_>, problems: &mut Problems) {
             continue;
         }
         let Ok(dataset) = context.evidence.dataset(runs) else { continue };
-        let found = dataset.absent_values(needs);
+        let found = dataset.doubts(needs);
         of_rules.extend(found.of_rules);
         if position >= first_gate {
             of_rules.extend(found.own);
         } else {
-            problems.extend(found.own.iter().map(|absent| absent.warning()));
+            problems.extend(found.own.iter().map(|doubt| doubt.warning()));
         }
         if seen.insert(runs) {
-            of_rules.extend(dataset.absent_in_tables());
+            of_rules.extend(dataset.doubts_in_tables());
         }
     }
     problems.extend(warn_of_values_in_no_run(project, of_rules));

@@ -7,8 +7,9 @@ use crate::engine::diagnostic::{Code, Problem, abbreviate};
 use crate::engine::expr::Formula;
 use crate::engine::value::{is_misspelling, text_key};
 
+/// A part of a formula that gives a result on these rows, but hardly the one that was meant.
 #[derive(Debug, Clone)]
-pub struct AbsentValue {
+pub struct Doubt {
     pub table: String,
     /// The expression that the text is compared with, which is usually a column's name.
     pub subject: Formula,
@@ -17,7 +18,7 @@ pub struct AbsentValue {
     warning: Problem,
 }
 
-impl AbsentValue {
+impl Doubt {
     pub fn warning(&self) -> Problem {
         self.warning.clone()
     }
@@ -34,14 +35,14 @@ fn misspelt(subject: &Formula, text: &str, near: &str) -> Problem {
 impl Table {
     /// The likely slips in a formula's comparisons, outside its aggregates.
     /// Excluded rows count, since an exclusion's own text occurs in no others.
-    pub fn absent_values(&self, formula: &Formula) -> Vec<AbsentValue> {
+    pub fn doubts(&self, formula: &Formula) -> Vec<Doubt> {
         let compared = formula.compared_texts();
         let named: Vec<&str> = compared.iter().map(|one| one.text).collect();
         let mut found = Vec::new();
         for one in formula.uses() {
             if let Some(warning) = self.doubt_use(&one, &named) {
                 let (table, warning) = (self.name.clone(), formula.point(&one.span, warning));
-                found.push(AbsentValue { table, subject: one.subject, text: None, warning });
+                found.push(Doubt { table, subject: one.subject, text: None, warning });
             }
         }
         for one in &compared {
@@ -55,7 +56,7 @@ impl Table {
             if let Some(first) = near.first()
                 && !near.iter().any(is_named)
             {
-                found.push(AbsentValue {
+                found.push(Doubt {
                     table: self.name.clone(),
                     subject: one.subject.clone(),
                     text: Some(one.text.to_owned()),
@@ -67,9 +68,9 @@ impl Table {
     }
 
     /// Whether some row gives the value whose absence was suspected elsewhere.
-    pub fn has_value(&self, absent: &AbsentValue) -> bool {
-        let Some(text) = &absent.text else { return false };
-        self.bind(&absent.subject).is_ok() && self.keys_without(&absent.subject, text).is_none()
+    pub fn has_value(&self, doubt: &Doubt) -> bool {
+        let Some(text) = &doubt.text else { return false };
+        self.bind(&doubt.subject).is_ok() && self.keys_without(&doubt.subject, text).is_none()
     }
 
     /// The keys that an expression takes, if it can be worked out and the text is none of them.

@@ -27,7 +27,7 @@ use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use absent::AbsentValue;
+pub use absent::Doubt;
 pub use bound::BoundFormula;
 pub use column::Column;
 pub use facts::{RunFacts, Taken};

@@ -80,8 +80,8 @@ pub fn try_rules(
         }
     }
     trial.gates = gates.iter().map(|gate| gate::enforce(gate, &dataset)).collect();
-    let mut doubted = dataset.absent_in_tables();
-    for found in needs.iter().map(|needs| dataset.absent_values(needs)) {
+    let mut doubted = dataset.doubts_in_tables();
+    for found in needs.iter().map(|needs| dataset.doubts(needs)) {
         doubted.extend(found.own.into_iter().chain(found.of_rules));
     }
     trial.warnings.extend(warn_of_values_in_no_run(project, doubted));
