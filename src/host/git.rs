@@ -150,7 +150,7 @@ fn unknown(name: &str, is_shallow: bool) -> Problem {
 
 /// Only commands that run no hook or filter are used. Fetching is off, since a repository's own
 /// configuration could name a program to fetch with.
-fn command(root: &Path, arguments: &[&str]) -> Command {
+pub(super) fn command(root: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     command
         .args(["--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"])

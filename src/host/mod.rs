@@ -6,6 +6,7 @@ mod convert;
 pub mod disk;
 pub mod durable;
 pub mod git;
+pub mod git_filters;
 pub mod harness;
 pub mod http;
 pub mod loose;

@@ -9,14 +9,11 @@ use walkdir::WalkDir;
 
 use super::manifest::{GENERATOR, MANIFEST, Manifest};
 use super::paths::{PUBLIC, STATIC};
-use crate::engine::archive::{folded, layout};
+use crate::engine::archive::{LITTER, folded, layout};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::files::slashed;
 use crate::host::Caller;
 use crate::host::disk::confined;
-
-/// What file managers leave in any folder that they show.
-pub(super) const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
 /// A folder that is absent, empty, or holds nothing but an earlier site.
 pub struct Destination {

@@ -5,11 +5,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::destination::LITTER;
 use super::files::{Files, copy_and_hash};
 use super::manifest::SiteFile;
 use super::paths::{self, STATIC};
-use crate::engine::archive::{Index, Run, StoredFile};
+use crate::engine::archive::{Index, LITTER, Run, StoredFile};
 use crate::engine::check::Checked;
 use crate::engine::diagnostic::{Code, Problem, Result, Severity};
 use crate::engine::files::slashed;

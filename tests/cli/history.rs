@@ -43,7 +43,9 @@ pub fn commit(folder: &Folder) {
 }
 
 fn make_key(folder: &Folder, kind: &str, passphrase: &str) {
-    tool(folder, "ssh-keygen", &["-q", "-t", kind, "-N", passphrase, "-f", "key"], Stdio::null());
+    let mut arguments = vec!["-q", "-N", passphrase, "-f", "key", "-t"];
+    arguments.extend(kind.split(' '));
+    tool(folder, "ssh-keygen", &arguments, Stdio::null());
     folder.write("signers", format!("me {}", folder.read("key.pub")));
 }
 
@@ -118,7 +120,7 @@ fn a_notice_excuses_nothing_but_its_own_runs_payload() {
 
 #[test]
 fn signatures_pass_both_ways_with_ssh_keygen() {
-    for kind in ["ed25519", "ecdsa", "rsa"] {
+    for kind in ["ed25519", "ecdsa", "ecdsa -b 384", "ecdsa -b 521", "rsa"] {
         let folder = Folder::ladder("");
         make_key(&folder, kind, "");
         let verify = ["verify", "--signers", "signers"];

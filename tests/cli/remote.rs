@@ -1,6 +1,7 @@
 //! Checking a hosted site by its address.
 
 mod host;
+mod transport;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};

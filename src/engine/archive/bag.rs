@@ -6,11 +6,13 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
 use super::damage;
 use super::digest::{Hashing, sha256_hex};
 use super::layout::*;
 use super::manifest::{self, Manifest};
+use super::names::is_litter;
 use super::record::{Withdrawal, from_json};
 use super::signature;
 use crate::engine::diagnostic::{Code, Problem, Result, Source, counted};
@@ -92,7 +94,7 @@ impl Bag {
                 .root
                 .files_under(&self.folder)
                 .map_err(|problem| damage::unreadable(&self.folder, problem))?;
-            self.compare_listing(&tags, &present);
+            self.compare_listing(&tags, &self.as_listed(present));
         }
         Ok(())
     }
@@ -161,13 +163,23 @@ impl Bag {
         Ok(())
     }
 
+    /// Gives each file the name in the manifest, if only the Unicode form of its own differs.
+    fn as_listed(&self, present: BTreeSet<String>) -> BTreeSet<String> {
+        let composed = |name: &str| String::from_iter(name.nfc());
+        let absent = self.payload.keys().filter(|file| !present.contains(*file));
+        let mut absent = BTreeMap::from_iter(absent.map(|file| (composed(file), file.clone())));
+        let listed_name = |file: String| absent.remove(&composed(&file)).unwrap_or(file);
+        present.into_iter().map(listed_name).collect()
+    }
+
     fn compare_listing(&mut self, tags: &Manifest, present: &BTreeSet<String>) {
         for file in present {
             let is_known = tags.contains_key(file)
                 || self.payload.contains_key(file)
                 || [TAG_MANIFEST, SIGNATURE, NOTICE].contains(&file.as_str())
                 || *file == unfinished(SIGNATURE)
-                || *file == unfinished(NOTICE);
+                || *file == unfinished(NOTICE)
+                || is_litter(file);
             if !is_known {
                 self.problems.push(damage::unlisted(&self.path_of(file)));
             }

@@ -19,6 +19,11 @@ pub fn mismatch(root: &Root, file: &str, listed_in: &str, expected: &str, found:
             "differs from what was published only in its line endings".to_owned(),
             "git or an editor converted it: commit `* -text` in published/.gitattributes, then delete the file and check it out again",
         )
+    } else if file.ends_with(".ipynb") {
+        (
+            format!("does not match its hash in `{listed_in}`"),
+            "a git filter or hook such as nbstripout may have rewritten it: where the run was sealed and the file is whole, repeat the `recount publish`, then run `git add --renormalize published`",
+        )
     } else {
         (format!("does not match its hash in `{listed_in}`"), RESTORE)
     };

@@ -25,7 +25,7 @@ mod verify;
 pub use digest::{Hashing, sha256_hex};
 pub use duplicates::{Reruns, duplicates};
 pub use index::Index;
-pub use names::{check_run_name, folded, unportable};
+pub use names::{LITTER, check_run_name, folded, portable, unportable};
 pub use record::{Record, Rewrite, SourceFile, StoredPart, Supersedes, Withdrawal};
 pub use run::{Run, StoredFile};
 pub use signers::Signers;

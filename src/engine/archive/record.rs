@@ -77,7 +77,7 @@ pub enum Rewrite {
 /// A payload file. A source's parts, inflated if its rows are text, concatenate to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StoredPart {
-    /// The path starts at the bag's folder.
+    /// The path starts at the bag's folder. Only the source's `name` means anything to the rules.
     pub path: String,
     /// The size before compression.
     pub bytes: u64,
@@ -122,6 +122,19 @@ impl Record {
             methodology: self.methodology.clone(),
             ..RunFacts::default()
         }
+    }
+
+    /// Whether the two say the same, apart from their dates and the paths of their stored parts.
+    /// Earlier releases stored a file under its own name even where that was not portable.
+    pub fn is_repeat_of(&self, other: &Record) -> bool {
+        let essence = |record: &Record| {
+            let mut record = Record { date: String::new(), ..record.clone() };
+            for part in record.sources.iter_mut().flat_map(|source| &mut source.parts) {
+                part.path.clear();
+            }
+            record
+        };
+        essence(self) == essence(other)
     }
 
     /// A link to each run that it supersedes.

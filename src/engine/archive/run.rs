@@ -12,7 +12,7 @@ use super::record::{Record, Withdrawal, from_json};
 use super::rows::{parse_part, read_sources};
 use super::succession::Place;
 use crate::engine::diagnostic::{Code, Problem, Result, Source};
-use crate::engine::files::Root;
+use crate::engine::files::{Root, slashed};
 use crate::engine::input::Reading;
 use crate::engine::table::{Batch, Request, RowFiles};
 
@@ -85,6 +85,11 @@ impl Run {
     /// The run's folder, from the project's root.
     pub fn folder(&self) -> &str {
         &self.bag.folder
+    }
+
+    /// The path from the project's root at which another program finds one of the run's files.
+    pub fn place_of(&self, file: &str) -> String {
+        slashed(&self.bag.root.spelling_of(self.bag.path_of(file)))
     }
 
     /// The sealed rules.

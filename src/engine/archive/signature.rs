@@ -1,6 +1,6 @@
 //! SSHSIG signatures over a run's tag manifest.
 
-use ssh_key::{Algorithm, EcdsaCurve, PublicKey, SshSig};
+use ssh_key::{Algorithm, PublicKey, SshSig};
 
 use super::layout::TAG_MANIFEST;
 use crate::engine::diagnostic::{Code, Problem, Result};
@@ -40,7 +40,7 @@ fn is_checkable(signature: &SshSig) -> bool {
             signature.algorithm(),
             Algorithm::Ed25519
                 | Algorithm::Rsa { .. }
-                | Algorithm::Ecdsa { curve: EcdsaCurve::NistP256 }
+                | Algorithm::Ecdsa { .. }
                 | Algorithm::SkEd25519
                 | Algorithm::SkEcdsaSha2NistP256
         )

@@ -10,6 +10,7 @@ use super::damage;
 use super::duplicates::Reruns;
 use super::index::Index;
 use super::layout::{INDEX, PUBLISHED, RECORD};
+use super::names::is_litter;
 use super::record::Record;
 use super::run::Run;
 use super::succession::{Place, link};
@@ -167,7 +168,7 @@ fn strays(root: &Root, index: &Index) -> Vec<Problem> {
     for (entry, _) in entries {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
         let path = format!("{PUBLISHED}/{name}");
-        if name.starts_with('.') || index.hashes.contains_key(&*name) {
+        if name.starts_with('.') || is_litter(&name) || index.hashes.contains_key(&*name) {
             continue;
         }
         if root.is_folder(&entry) {

@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::layered::Layered;
 use super::{FileKind, FileSystem, Stat};
 use crate::engine::diagnostic::{Code, Problem, Result, Source};
@@ -69,15 +71,31 @@ impl Root {
         self.kind_of(path) == Some(FileKind::Folder)
     }
 
+    /// Gives the path with its accents in the Unicode form that the file has here. Git on macOS
+    /// composes the accents of the names that it commits, so a listed name may be in another form.
+    pub fn spelling_of(&self, path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref();
+        if let Some(text) = path.to_str()
+            && !text.is_ascii()
+            && self.kind_of(path).is_none()
+        {
+            let forms: [String; 2] = [text.nfc().collect(), text.nfd().collect()];
+            if let Some(found) = forms.into_iter().find(|form| self.exists(form)) {
+                return found.into();
+            }
+        }
+        path.to_owned()
+    }
+
     /// Gives the size of a regular file of the project, or `None` if the path leads to no such file.
     pub fn size_of(&self, path: impl AsRef<Path>) -> Option<u64> {
-        let stat = self.confine(path).ok()??;
+        let stat = self.confine(self.spelling_of(path)).ok()??;
         (stat.kind == FileKind::File).then_some(stat.bytes)
     }
 
     /// Opens a file, or gives `None` if there is no such file.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Option<Box<dyn Read + Send + '_>>> {
-        let path = path.as_ref();
+        let path = &self.spelling_of(path);
         self.confine(path)?;
         match self.0.open(path) {
             Ok(file) => Ok(Some(file)),

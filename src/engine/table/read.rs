@@ -45,9 +45,15 @@ pub fn require_all_taken(methodology: &Methodology, names: &[String]) -> Result<
     let taken = taken.collect::<Result<Vec<_>>>()?;
     let is_stray = |name: &&String| !taken.iter().any(|files| files.contains_key(*name));
     let Some(stray) = names.iter().find(is_stray) else { return Ok(()) };
-    Err(Problem::new(Code::BadRows, format!("no table takes the row file `{stray}`"))
+    let problem = Problem::new(Code::BadRows, format!("no table takes the row file `{stray}`"))
         .in_file(stray)
-        .help("match it with a table's `files`, or carry it as an attachment with `--attach`"))
+        .help("match it with a table's `files`, or carry it as an attachment with `--attach`");
+    if unicode_normalization::is_nfc(stray) {
+        return Err(problem);
+    }
+    Err(problem.note(
+        "its accents are separate characters, which a typed accent does not match; a `*` in their place does",
+    ))
 }
 
 /// Starts a request that says where a table's rows are in its files, and asks for no field yet.

@@ -1,6 +1,6 @@
 //! Fetching files from under one address, within bounds of size and time.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -8,10 +8,15 @@ use std::time::{Duration, Instant};
 use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 use ureq::Agent;
+use ureq::Body;
+use ureq::http::Response;
 use ureq::http::header::LOCATION;
 use ureq::tls::TlsConfig;
-use url::{Host, Url};
+use url::Url;
 
+use super::compression::decoded;
+use super::proxy;
+use super::retry::Failure;
 use crate::engine::diagnostic::{Problem, Result, abbreviate};
 
 const CONNECTIONS: usize = 4;
@@ -28,12 +33,16 @@ pub struct Website {
     /// This address ends with `/`.
     pub root: Url,
     agent: Agent,
+    /// The environment variable that names the proxy in use.
+    proxy_variable: Option<&'static str>,
     started: Instant,
     bytes_in_memory: AtomicU64,
 }
 
 impl Website {
-    pub fn new(root: Url) -> Website {
+    pub fn new(root: Url) -> Result<Website> {
+        let (proxy_variable, proxy) =
+            proxy::choose(&root, |name| std::env::var(name).ok())?.unzip();
         #[expect(
             deprecated,
             reason = "ring has no post-quantum key exchange, which guards secrecy; these files are public"
@@ -42,7 +51,7 @@ impl Website {
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
         let config = Agent::config_builder()
             .tls_config(tls.build())
-            .proxy(if is_loopback(&root) { None } else { ureq::Proxy::try_from_env() })
+            .proxy(proxy)
             .user_agent(concat!("recount/", env!("CARGO_PKG_VERSION")))
             .accept_encoding("identity")
             .http_status_as_error(false)
@@ -50,22 +59,26 @@ impl Website {
             .max_idle_connections_per_host(CONNECTIONS)
             .timeout_connect(Some(MOST_SILENCE))
             .timeout_per_read(Some(MOST_SILENCE));
-        Website {
+        Ok(Website {
             root,
             agent: config.build().new_agent(),
+            proxy_variable,
             started: Instant::now(),
             bytes_in_memory: AtomicU64::new(0),
-        }
+        })
     }
 
     /// A page or another file that holds no rows; `None` if the host says that there is none.
     pub fn read(&self, path: &str, listed_bytes: u64) -> Result<Option<Vec<u8>>> {
         let most = MOST_MIB_IN_A_PAGE << 20;
-        let mut bytes = Vec::new();
-        let Some(body) = self.open(path, listed_bytes.min(most))? else {
+        let receive = |body: &mut dyn Read| {
+            let mut bytes = Vec::new();
+            body.take(most + 1).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        let Some(bytes) = self.download(path, listed_bytes.min(most), receive)? else {
             return Ok(None);
         };
-        let size = self.receive(path, body.take(most + 1), &mut bytes)?;
+        let size = bytes.len() as u64;
         if size > most {
             return Err(past_limit(format!(
                 "`{path}` is past the limit of {MOST_MIB_IN_A_PAGE} MiB for a page"
@@ -79,31 +92,52 @@ impl Website {
         Ok(Some(bytes))
     }
 
-    /// The body of a file, which the caller must bound; `None` if the host says that there is none.
-    pub fn open(&self, path: &str, listed_bytes: u64) -> Result<Option<impl Read + use<>>> {
+    /// Lets `receive` read a file, and gives `None` if the host says that there is none. `receive`
+    /// must bound what it reads, and is called afresh if the connection drops.
+    pub fn download<T>(
+        &self,
+        path: &str,
+        listed_bytes: u64,
+        receive: impl Fn(&mut dyn Read) -> io::Result<T>,
+    ) -> Result<Option<T>> {
+        let attempt = || {
+            let Some(response) = self.request(path, listed_bytes)? else {
+                return Ok(None);
+            };
+            Ok::<_, Failure>(Some(receive(&mut decoded(path, response)?)?))
+        };
+        let mut tries = 1;
+        loop {
+            let failure = match attempt() {
+                Ok(received) => return Ok(received),
+                Err(failure) => failure,
+            };
+            let Some(pause) = failure.pause_after(tries) else {
+                return Err(self.give_up(path, failure, tries));
+            };
+            std::thread::sleep(pause);
+            tries += 1;
+        }
+    }
+
+    fn request(&self, path: &str, listed_bytes: u64) -> Result<Option<Response<Body>>, Failure> {
         let mut url = self.url_of(path);
         let allowed = TIME_FOR_A_FILE + Duration::from_secs(listed_bytes / FEWEST_BYTES_A_SECOND);
         for _ in 0..=MOST_REDIRECTS {
             let left = TIME_FOR_ALL.checked_sub(self.started.elapsed());
             let left = left.ok_or_else(|| past_limit("the download took over an hour"))?;
             let request = self.agent.get(url.as_str()).config();
-            let request = request.timeout_global(Some(allowed.min(left))).build();
-            let response = request.call().map_err(|error| self.failed(path, error))?;
-            let location = response.headers().get(LOCATION);
-            match (response.status().as_u16(), location) {
-                (200, _) => return Ok(Some(response.into_body().into_reader())),
+            let response = request.timeout_global(Some(allowed.min(left))).build().call()?;
+            match (response.status().as_u16(), response.headers().get(LOCATION)) {
+                (200, _) => return Ok(Some(response)),
                 (404 | 410, _) => return Ok(None),
                 (301..=303 | 307 | 308, Some(location)) => {
                     url = self.redirect(&url, &String::from_utf8_lossy(location.as_bytes()))?;
                 }
-                (status, _) => return Err(self.failed(path, format!("the host answers {status}"))),
+                _ => return Err(Failure::of_answer(&response)),
             }
         }
-        Err(self.failed(path, format!("more than {MOST_REDIRECTS} redirects")))
-    }
-
-    pub fn receive(&self, path: &str, mut body: impl Read, into: &mut impl Write) -> Result<u64> {
-        io::copy(&mut body, into).map_err(|error| self.failed(path, error))
+        Err(Failure::Lasting(format!("more than {MOST_REDIRECTS} redirects")))
     }
 
     /// The site's path that a page's link leads to, if it stays under the root.
@@ -139,9 +173,20 @@ impl Website {
         })
     }
 
-    fn failed(&self, path: &str, cause: impl std::fmt::Display) -> Problem {
-        Problem::cannot_run(format!("cannot fetch `{}`: {cause}", self.url_of(path)))
-            .help("check the address and the connection, then repeat the command")
+    fn give_up(&self, path: &str, failure: Failure, tries: u32) -> Problem {
+        let cause = match failure {
+            Failure::Refused(problem) => return problem,
+            Failure::Lasting(cause) | Failure::Passing { cause, .. } => cause,
+        };
+        let mut problem =
+            Problem::cannot_run(format!("cannot fetch `{}`: {cause}", self.url_of(path)));
+        if tries > 1 {
+            problem = problem.note(format!("it was asked for {tries} times"));
+        }
+        if let Some(variable) = self.proxy_variable {
+            problem = problem.note(format!("the request went to the proxy in `{variable}`"));
+        }
+        problem.help("check the address and the connection, then repeat the command")
     }
 }
 
@@ -161,20 +206,12 @@ pub fn past_limit(message: impl Into<String>) -> Problem {
     Problem::cannot_run(message).help("get the project itself, and check it in its folder")
 }
 
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        name => name == Some(Host::Domain("localhost")),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn website() -> Website {
-        Website::new(Url::parse("https://site.invalid/a%20b/").unwrap())
+        Website::new(Url::parse("https://site.invalid/a%20b/").unwrap()).unwrap()
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! A site's project, rebuilt in a temporary folder from the inputs that the site lists.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use url::Url;
 
 use super::listing;
 use super::served::is_for_the_host;
-use crate::engine::archive::Hashing;
+use crate::engine::archive::{Hashing, Store};
 use crate::engine::diagnostic::{Code, Problem, Result};
 use crate::engine::files::Root;
 use crate::engine::project::Project;
@@ -36,7 +37,7 @@ pub struct Mirror {
 
 impl Mirror {
     pub(super) fn download(site: Url, caller: &Caller) -> Result<Mirror> {
-        let website = Website::new(site);
+        let website = Website::new(site)?;
         let manifest = listing::fetch(&website)?;
         let folder = TempDir::with_prefix("recount-")
             .map_err(|error| Problem::io("write in", &std::env::temp_dir(), &error))?;
@@ -64,6 +65,22 @@ impl Mirror {
         })
     }
 
+    /// On disk a run's file may have its accents in another form than its manifest gives. On a site
+    /// that is another address, so readers would download a file that was never checked.
+    pub(super) fn unserved_files(&self, store: &Store) -> Vec<Problem> {
+        let served = BTreeSet::from_iter(self.manifest.inputs.iter().map(|input| &input.file.path));
+        let mut problems = Vec::new();
+        for run in store.runs() {
+            for file in run.files() {
+                let path = format!("{}/{}", run.folder(), file.path);
+                if file.bytes.is_some() && !served.contains(&path) {
+                    problems.push(not_served(&path));
+                }
+            }
+        }
+        problems
+    }
+
     pub fn project(&self) -> Result<Arc<Project>> {
         let project = Project::open_or_empty(&self.root)?;
         Ok(Arc::new(project.with_default_limits()))
@@ -80,16 +97,23 @@ fn save(
     if input.source.starts_with(STATIC) && is_for_the_host(&listed.path) {
         return Ok(None);
     }
-    let Some(body) = website.open(&listed.path, listed.bytes)? else {
-        return Ok(Some(not_served(&listed.path)));
-    };
     let place = root.join(&input.source);
     make_folder(place.parent().unwrap_or(root))?;
     let unwritable = |error| Problem::io("write", &place, &error);
-    let mut file = File::create_new(&place).map_err(unwritable)?;
-    let mut body: Hashing<_> = Hashing::new(progress.watch(body.take(listed.bytes + SLACK)));
-    website.receive(&listed.path, &mut body, &mut file)?;
-    let hash = body.finish().map_err(unwritable)?;
+    let file = File::create_new(&place).map_err(unwritable)?;
+    let receive = |body: &mut dyn Read| {
+        // An earlier try may have left part of the file.
+        file.set_len(0)?;
+        (&file).rewind()?;
+        let mut body: Hashing<_> = Hashing::new(progress.watch(body.take(listed.bytes + SLACK)));
+        io::copy(&mut body, &mut &file)?;
+        body.finish()
+    };
+    let Some(hash) = website.download(&listed.path, listed.bytes, receive)? else {
+        drop(file);
+        fs::remove_file(&place).map_err(unwritable)?;
+        return Ok(Some(not_served(&listed.path)));
+    };
     Ok((hash != listed.sha256).then(|| not_as_listed(&listed.path)))
 }
 

@@ -37,6 +37,7 @@ pub fn verify(caller: &Caller, url: &str, demands: &Demands) -> Result<Verificat
         None => store.verify_all(demands)?,
     };
     add_new(&mut verification.problems, mirror.damage.clone());
+    add_new(&mut verification.problems, mirror.unserved_files(&store));
     add_new(&mut verification.problems, served.damage(&mirror));
     Ok(verification)
 }
@@ -57,6 +58,8 @@ pub fn check(caller: &Caller, url: &str, is_strict: bool) -> Result<Checked> {
     let mut checked =
         checked.map_err(|problem| mirror.damage.first().cloned().unwrap_or(problem))?;
     add_new(&mut checked.problems, mirror.damage.clone());
+    let unserved = mirror.unserved_files(&checked.project().store);
+    add_new(&mut checked.problems, unserved);
     let mut served = listed_pages(&mirror)?;
     let differences =
         if checked.is_ok() { differences(&mirror, &checked, &mut served)? } else { Vec::new() };

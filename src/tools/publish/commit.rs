@@ -1,18 +1,18 @@
 //! The last step: a draft becomes a listed run, or turns out to be one already.
 
-use std::fs;
 use std::path::Path;
 
 use serde::Serialize;
 
 use super::draft::Draft;
+use super::git_rules::prepare_folder;
 use super::signing::SigningKey;
-use crate::engine::archive::layout::{INDEX, PUBLISHED, TAG_MANIFEST};
-use crate::engine::archive::{Index, Record, Run, folded};
+use crate::engine::archive::layout::{PUBLISHED, TAG_MANIFEST};
+use crate::engine::archive::{Index, Run, folded};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::methodology::Methodology;
 use crate::engine::project::{Project, Version};
-use crate::host::disk::{Disk, confined};
+use crate::host::disk::Disk;
 use crate::host::durable::replace_file;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -109,28 +109,13 @@ impl Commit<'_> {
     }
 
     fn is_same(&self, run: &Run) -> bool {
-        let redated = Record { date: run.record.date.clone(), ..self.draft.record.clone() };
         let has_same_rules = self.version.zip(run.methodology()).is_none_or(|(version, sealed)| {
             Methodology::parse(&sealed)
                 .is_ok_and(|sealed| sealed.means_the_same(&version.methodology))
         });
         let has_same_day = !run.record.backdated || run.record.date == self.draft.record.date;
-        redated == run.record && has_same_day && has_same_rules
+        self.draft.record.is_repeat_of(&run.record) && has_same_day && has_same_rules
     }
-}
-
-/// Makes `published/` with the rules that keep git from converting or ignoring its files.
-pub fn prepare_folder(root: &Path) -> Result<()> {
-    let published = confined(root, PUBLISHED)?;
-    fs::create_dir_all(&published).map_err(|error| Problem::io("write", &published, &error))?;
-    let attributes = format!("* -text\n{INDEX} merge=union\n");
-    for (file, rules) in [(".gitattributes", attributes.as_str()), (".gitignore", "!*\n")] {
-        let path = confined(root, &format!("{PUBLISHED}/{file}"))?;
-        if !path.exists() {
-            replace_file(&path, rules.as_bytes())?;
-        }
-    }
-    Ok(())
 }
 
 /// Adds a line to the index, and keeps the others as they are.

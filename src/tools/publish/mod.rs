@@ -6,6 +6,7 @@
 mod commit;
 mod draft;
 mod file_uses;
+mod git_rules;
 mod order;
 mod parts;
 mod preview;
@@ -29,9 +30,10 @@ use crate::host::disk::Disk;
 use crate::host::durable::Lock;
 use crate::host::loose::{Inputs, Purpose, ReadOptions};
 use commit::Commit;
-pub use commit::{State, prepare_folder};
+pub use commit::State;
 use draft::Draft;
 use file_uses::FileUses;
+pub use git_rules::prepare_folder;
 pub use order::{Fields, Order};
 use preview::{Preview, Rehearsal};
 use signing::SigningKey;
@@ -104,6 +106,12 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
     } else {
         Commit { root, project, draft, version, key }.finish(order.dry_run)?
     };
+    let mut notes = series::notes_on_place(project, &draft.record);
+    if hash.is_some() {
+        let filters = git_rules::turn_off_filters(root, &draft.record.name)?;
+        notes.extend(filters.note);
+        problems.extend(filters.warning);
+    }
     Ok(Outcome {
         state,
         record: draft.record.clone(),
@@ -111,7 +119,7 @@ pub fn publish(caller: &Caller, order: &Order, options: &ReadOptions) -> Result<
         left_out: staged.left_out,
         preview,
         problems,
-        notes: series::notes_on_place(project, &draft.record),
+        notes,
     })
 }
 

@@ -6,6 +6,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::engine::archive::layout::PAYLOAD;
+use crate::engine::archive::portable;
 
 /// Keeps a part under git hosts' limits, and lets a large file be read in parallel.
 pub const PART_BYTES: usize = 32 << 20;
@@ -22,6 +23,7 @@ pub enum Storage {
 impl Storage {
     /// The path in the bag of the whole source, or of one of several parts.
     pub fn path(self, name: &str, part: Option<usize>) -> String {
+        let name = portable(name);
         match (self, part) {
             (Storage::Verbatim, _) => format!("{PAYLOAD}/{name}"),
             (_, None) => format!("{PAYLOAD}/{name}.gz"),

@@ -132,8 +132,8 @@ pub fn repeated_run<'a>(project: &'a Project, order: &Order, record: &Record) ->
         true => runs.rfind(|run| run.record.date == record.date)?,
         false => runs.next_back()?,
     };
-    let Record { name, date, .. } = run.record.clone();
-    (Record { name, date, ..record.clone() } == run.record).then(|| run.name())
+    let renamed = Record { name: run.name().to_owned(), ..record.clone() };
+    renamed.is_repeat_of(&run.record).then(|| run.name())
 }
 
 /// A note for each series in which the run is not the newest, and for a date in the future.

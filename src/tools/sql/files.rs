@@ -179,7 +179,7 @@ impl FileGroup<'_> {
 
     fn paths(&self, file: &SourceFile) -> Vec<String> {
         let parts = file.parts.iter();
-        parts.map(|part| format!("{}/{}", self.run.folder(), part.path)).collect()
+        parts.map(|part| self.run.place_of(&part.path)).collect()
     }
 
     /// A text that depends on the file that a row is in.
