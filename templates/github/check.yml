@@ -6,24 +6,30 @@ on:
 permissions:
   contents: read
 
+env:
+  # recount is installed from here: a git address that ends in @COMMIT or @TAG, or a wheel.
+  RECOUNT_SOURCE: ""
+  # The project's folder in this repository.
+  RECOUNT_PROJECT: "."
+
 jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
+      # include: require-source
+
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # --base reads the runs that the base branch has published
           persist-credentials: false
 
-      - name: Install recount
-        working-directory: ${{ runner.temp }} # away from any cargo settings in the pull request
-        run: cargo install recount --locked
+      # include: install
 
       - name: Check
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: |
           # The verdict is the second command's. Add --strict to both to fail on warnings.
-          recount check --base "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY" || true
-          recount check --base "$BASE" --format github
+          recount -C "$RECOUNT_PROJECT" check --base "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY" || true
+          recount -C "$RECOUNT_PROJECT" check --base "$BASE" --format github

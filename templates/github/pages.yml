@@ -8,6 +8,12 @@ on:
 
 permissions: {}
 
+env:
+  # recount is installed from here: a git address that ends in @COMMIT or @TAG, or a wheel.
+  RECOUNT_SOURCE: ""
+  # The project's folder in this repository.
+  RECOUNT_PROJECT: "."
+
 concurrency:
   group: pages
   cancel-in-progress: false
@@ -20,25 +26,25 @@ jobs:
       contents: read
       pages: read
     steps:
+      # include: require-source
+
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
-      - name: Install recount
-        working-directory: ${{ runner.temp }}
-        run: cargo install recount --locked
+      # include: install
 
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
 
       - name: Check and build
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
-        run: recount build --base-url "$BASE_URL"
+        run: recount -C "$RECOUNT_PROJECT" build --base-url "$BASE_URL"
 
       - uses: actions/upload-pages-artifact@v5
         with:
-          path: site/public
+          path: ${{ env.RECOUNT_PROJECT }}/site/public
           include-hidden-files: true # site.json lists them, so `recount check URL` asks for them
 
   deploy:

@@ -1,5 +1,8 @@
 //! `recount init`.
 
+mod source;
+mod workflows;
+
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,21 +15,18 @@ use crate::engine::project::{CONFIG_FILE, LEDGER_FILE};
 use crate::host::Caller;
 use crate::host::disk::confined;
 use crate::tools::publish::prepare_folder;
+use workflows::Workflows;
 
 type File = (&'static str, &'static [u8]);
 
 const EXAMPLES: &[File] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 const EMPTY_PROJECT: [File; 3] = [
-    (CONFIG_FILE, include_bytes!("../../templates/init/config.toml")),
-    (LEDGER_FILE, include_bytes!("../../templates/init/findings.md")),
+    (CONFIG_FILE, include_bytes!("../../../templates/init/config.toml")),
+    (LEDGER_FILE, include_bytes!("../../../templates/init/findings.md")),
     (
         "results/.gitignore",
         b"# Working files. Git holds the sealed copies, in published/.\n*\n!.gitignore\n",
     ),
-];
-const WORKFLOWS: [File; 2] = [
-    (".github/workflows/recount-check.yml", include_bytes!("../../templates/github/check.yml")),
-    (".github/workflows/recount-pages.yml", include_bytes!("../../templates/github/pages.yml")),
 ];
 /// The rule has a folder of its own, so that a repository's own ignore file need not be touched.
 const IGNORE_RULE: File = ("site/.gitignore", b"/public/\n");
@@ -42,13 +42,19 @@ pub struct Args {
     /// Add workflows that check pull requests and deploy the site to GitHub Pages
     #[arg(long)]
     github: bool,
+    /// Where the workflows get recount: a git address with @COMMIT or @TAG, or a wheel
+    #[arg(long, value_name = "SOURCE", requires = "github")]
+    from: Option<String>,
 }
 
 #[derive(Default, Serialize)]
 struct Outcome {
-    written: Vec<&'static str>,
+    /// The paths start at the project's folder.
+    written: Vec<String>,
     /// Files that were there already.
-    kept: Vec<&'static str>,
+    kept: Vec<String>,
+    /// What the user has yet to do.
+    notes: Vec<String>,
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
@@ -60,19 +66,21 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         None => EMPTY_PROJECT.to_vec(),
     };
     files.push(IGNORE_RULE);
-    if args.github {
-        files.extend(WORKFLOWS);
-    }
+    let plan = || Workflows::plan(caller, root, args.from.as_deref());
+    let workflows = args.github.then(plan).transpose()?;
 
     fs::create_dir_all(root).map_err(|error| Problem::io("make", root, &error))?;
     prepare_folder(root)?;
     let mut outcome = Outcome::default();
     for (name, content) in files {
         if write_new(&confined(root, name)?, content)? {
-            outcome.written.push(name);
+            outcome.written.push(name.to_owned());
         } else {
-            outcome.kept.push(name);
+            outcome.kept.push(name.to_owned());
         }
+    }
+    if let Some(workflows) = workflows {
+        workflows.write(&mut outcome)?;
     }
     if output.is_json() {
         output.json(&outcome)?;
@@ -130,6 +138,7 @@ fn print(args: &Args, outcome: &Outcome, output: &Output) {
             .filter(|name| !name.starts_with("published/"))
             .for_each(|name| output.status(format!("{verb} {name}")));
     }
+    outcome.notes.iter().for_each(|note| output.log(format!("note: {note}")));
     let folder = args.folder.to_string_lossy();
     let recount = if folder == "." {
         "recount".to_owned()
@@ -143,7 +152,7 @@ fn print(args: &Args, outcome: &Outcome, output: &Output) {
         Some(_) => format!(
             "Next: `{recount} check` recomputes its numbers, and `{recount} serve` shows its site."
         ),
-        None if outcome.kept.contains(&CONFIG_FILE) => {
+        None if outcome.kept.iter().any(|name| name == CONFIG_FILE) => {
             format!("Next: `{recount} publish FILE --name NAME` seals your rows.")
         }
         None => format!("Next: put your rows in results/; {LEDGER_FILE} says how to cite them."),
