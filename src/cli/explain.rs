@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::draft::DraftFlag;
+use super::figures::Worded;
 use super::{Output, Verdict};
 use crate::engine::diagnostic::{Code, Problem, Result, printable};
 use crate::engine::figure::{Address, Figure, Lead, Part, Trace};
@@ -88,10 +89,11 @@ fn explain(
     if output.is_json() {
         let number = figure.part(address.part).ok();
         output.json(&json!({
-            "figure": figure,
+            "figure": Worded::new(&figure),
             "address": address.to_string(),
             "part": address.part.name(),
             "number": number,
+            "number_text": figure.part_text(address.part),
             "draft": derivation.runs.iter().any(|run| run.draft),
             "derivation": derivation,
         }))?;

@@ -1,6 +1,7 @@
 //! Figures and fields as tables, for the commands that print them.
 
 use indexmap::IndexSet;
+use serde::Serialize;
 
 use super::{Format, Output};
 use crate::engine::diagnostic::{abbreviate, counted};
@@ -9,6 +10,36 @@ use crate::engine::figure::{Figure, Kind, Part, group_label, key_label};
 use crate::engine::input::Survey;
 use crate::engine::number::grouped;
 use crate::engine::view::csv_cell;
+
+/// A figure in JSON, with the words for it, so that no other program needs rules for printing one.
+#[derive(Serialize)]
+pub struct Worded<'a> {
+    #[serde(flatten)]
+    figure: &'a Figure,
+    text: Words,
+}
+
+#[derive(Serialize)]
+struct Words {
+    value: String,
+    n: String,
+    interval: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Worded<'_> {
+    pub fn new(figure: &Figure) -> Worded<'_> {
+        let notes = figure.notes.iter().map(ToString::to_string);
+        let notes = notes.chain(figure.shared_units_text()).chain(figure.reversal_notes());
+        let text = Words {
+            value: figure.value_text(),
+            n: figure.n_text(),
+            interval: figure.interval_text(),
+            notes: notes.collect(),
+        };
+        Worded { figure, text }
+    }
+}
 
 /// Prints a row for each figure, as text, Markdown or CSV, and then the figures' notes.
 pub fn print(figures: &[Figure], by: &[String], output: &Output) {

@@ -38,11 +38,13 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         ..args.read.options()
     };
     let facts = run.as_ref().map(|run| run.record.facts()).unwrap_or_default();
+    let mut warnings_of_files = Vec::new();
     let inputs: &dyn RowFiles = match &run {
         Some(run) => run,
         None => &{
             let inputs = Inputs::gather(caller, &args.paths, &options, &limits, Purpose::Calc)?;
             inputs.warnings.iter().for_each(|warning| output.complain(warning));
+            warnings_of_files.clone_from(&inputs.warnings);
             inputs
         },
     };
@@ -101,9 +103,12 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         None => None,
     };
     if output.is_json() {
-        let problems: Vec<_> = wrong.iter().chain(&warnings).collect();
-        output
-            .json(&json!({ "figures": computed, "ok": wrong.is_none(), "problems": problems }))?;
+        output.json(&json!({
+            "figures": Vec::from_iter(computed.iter().map(figures::Worded::new)),
+            "ok": wrong.is_none(),
+            "problems": Vec::from_iter(wrong.iter().chain(&warnings).chain(&warnings_of_files)),
+            "notes": notes,
+        }))?;
     } else {
         figures::print(&computed, &args.by, output);
         if let Some(problem) = &wrong {
