@@ -56,6 +56,7 @@ impl Claim {
     ) -> (Claim, Option<Problem>) {
         let (plain, Place { span, link, room }) = (&document.plain, place);
         let heading = plain.column_heading(link.start);
+        let heading = heading.as_deref();
         let setting = Setting { text: plain.text(), link: link.clone(), room, heading };
         let (written, whole, mut problem) = match Written::in_setting(&setting) {
             Ok((written, whole)) => (Some(written), whole, None),

@@ -33,7 +33,7 @@ impl Document {
         Excerpt {
             before: before.trim_start().replace(CELL_END, " | "),
             after: after.trim_end().replace(CELL_END, " | "),
-            column: self.plain.column_heading(inner.start).map(str::to_owned),
+            column: self.plain.column_heading(inner.start),
             text: text[inner].to_owned(),
         }
     }

@@ -11,6 +11,7 @@ mod plain;
 mod prose;
 mod quote;
 mod standing;
+pub mod table;
 #[cfg(test)]
 mod tests;
 mod unchecked;

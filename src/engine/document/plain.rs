@@ -1,8 +1,7 @@
 //! Text without its markup that remembers where each piece came from.
 
-use std::sync::OnceLock;
-
 use super::Edit;
+use super::table::Recorder;
 use crate::engine::diagnostic::Span;
 
 /// Ends a block, such as a paragraph or a table's row.
@@ -15,8 +14,7 @@ pub const CELL_END: char = '\t';
 pub struct Plain {
     text: String,
     origins: Vec<Origin>,
-    /// The first row of each table.
-    table_heads: OnceLock<Vec<Span>>,
+    pub(super) recorder: Recorder,
 }
 
 /// A stretch of plain text. Unless it is a copy of its source, it cannot be divided.
@@ -127,34 +125,6 @@ impl Plain {
         touched.map(cut).reduce(|all, next| all.start..next.end).unwrap_or_default()
     }
 
-    /// The heading of the column that this place is in, if it is in a table's body.
-    pub fn column_heading(&self, at: usize) -> Option<&str> {
-        let heads = self.table_heads.get_or_init(|| self.find_table_heads());
-        let head = heads[..heads.partition_point(|head| head.end < at)].last()?;
-        let row_start = self.text[..at].rfind(BLOCK_END).map_or(0, |end| end + 1);
-        let row = self.text[row_start..].split(BLOCK_END).next().unwrap_or("");
-        if !row.contains(CELL_END)
-            || heads.binary_search_by_key(&row_start, |head| head.start).is_ok()
-        {
-            return None;
-        }
-        let column = self.text[row_start..at].matches(CELL_END).count();
-        self.text[head.clone()].split(CELL_END).nth(column).map(str::trim)
-    }
-
-    fn find_table_heads(&self) -> Vec<Span> {
-        let (mut heads, mut start, mut is_in_table) = (Vec::new(), 0, false);
-        for block in self.text.split(BLOCK_END) {
-            let is_row = block.contains(CELL_END);
-            if is_row && !is_in_table {
-                heads.push(start..start + block.len());
-            }
-            is_in_table = is_row;
-            start += block.len() + 1;
-        }
-        heads
-    }
-
     /// A span as a text of its own.
     pub fn slice(&self, span: Span) -> Plain {
         let rebase = |origin: Origin| Origin {
@@ -164,7 +134,7 @@ impl Plain {
         Plain {
             text: self.text[span.clone()].to_owned(),
             origins: self.within(span.clone()).map(rebase).collect(),
-            table_heads: OnceLock::new(),
+            recorder: Recorder::default(),
         }
     }
 

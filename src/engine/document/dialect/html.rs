@@ -2,7 +2,10 @@
 
 use super::Dialect;
 use crate::engine::diagnostic::Span;
-use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain};
+use crate::engine::document::plain::{BLOCK_END, Plain};
+use crate::engine::document::table::TableMarkup;
+
+static TABLE: TableMarkup = TableMarkup { writes_covered_cells: false, add_bold: |_| None };
 
 pub static DIALECT: Dialect = Dialect {
     name: "HTML",
@@ -36,6 +39,7 @@ pub enum Markup {
 fn plain_text(text: &str) -> Plain {
     let mut plain = Plain::default();
     read(text, 0..text.len(), &mut plain);
+    plain.finish_tables(text.len());
     plain
 }
 
@@ -110,9 +114,10 @@ fn separate(markup: &Markup, plain: &mut Plain) {
         return;
     };
     match name.as_str() {
-        "td" | "th" if !is_closing && !plain.text().ends_with(BLOCK_END) => {
-            plain.end(CELL_END, span.start)
-        }
+        "table" if *is_closing => plain.close_table(span.end),
+        "table" => plain.open_table(&TABLE, span.start),
+        "tr" => plain.close_row(span.start),
+        "td" | "th" if !is_closing => plain.open_cell(span.end),
         "sup" if !is_closing && plain.text().ends_with("10") => plain.stand_in("^", span.clone()),
         "br" | "sup" | "sub" => plain.space(span.clone()),
         _ if BLOCKS.contains(&name.as_str()) => plain.end(BLOCK_END, span.start),

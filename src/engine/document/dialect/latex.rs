@@ -2,6 +2,9 @@
 
 use super::Dialect;
 use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain};
+use crate::engine::document::table::TableMarkup;
+
+static TABULAR: TableMarkup = TableMarkup { writes_covered_cells: true, add_bold: |_| None };
 
 pub static DIALECT: Dialect =
     Dialect { name: "LaTeX", extensions: &["tex", "ltx", "latex"], plain_text, notation: None };
@@ -55,6 +58,11 @@ fn plain_text(text: &str) -> Plain {
             }
             '{' | '}' | '$' => 1,
             '\\' => command(text, at, &mut plain),
+            '&' if plain.current_table().is_some() => {
+                plain.close_cell(at);
+                plain.open_cell(at + 1);
+                1
+            }
             '&' => {
                 plain.end(CELL_END, at);
                 1
@@ -69,6 +77,7 @@ fn plain_text(text: &str) -> Plain {
             }
         };
     }
+    plain.finish_tables(text.len());
     plain
 }
 
@@ -92,7 +101,17 @@ fn command(text: &str, at: usize, plain: &mut Plain) -> usize {
         }
         rest = skip_group(rest, '{', '}').unwrap_or(rest);
     }
-    text.len() - at - rest.len()
+    let end = text.len() - rest.len();
+    if has_columns {
+        plain.open_table(&TABULAR, at);
+        plain.open_cell(end);
+    } else if name == "\\" {
+        plain.close_row(at);
+        plain.open_cell(end);
+    } else if text[at..].starts_with("\\end{tabular}") {
+        plain.close_table(end);
+    }
+    end - at
 }
 
 fn skip_group(text: &str, open: char, close: char) -> Option<&str> {

@@ -5,7 +5,10 @@ use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, LinkType, Parser, Tag, Ta
 use super::{body_start, parser_options};
 use crate::engine::diagnostic::Span;
 use crate::engine::document::dialect::html::{self, Markup};
-use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain, with_line_feeds};
+use crate::engine::document::plain::{BLOCK_END, Plain, with_line_feeds};
+use crate::engine::document::table::{Bold, TableMarkup};
+
+static PIPE_TABLE: TableMarkup = TableMarkup { writes_covered_cells: false, add_bold: |_| None };
 
 /// Inline HTML that changes how a number looks but not what it says.
 const STYLING: &[&str] = &["b", "strong", "i", "em", "u", "mark", "code", "small", "br"];
@@ -25,6 +28,8 @@ pub struct Outline {
     pub definitions: Vec<Span>,
     open_links: Vec<Link>,
     open_tags: Vec<(String, usize)>,
+    /// Where each open stretch of bold starts in the plain text.
+    open_bold: Vec<usize>,
 }
 
 pub struct Link {
@@ -65,6 +70,7 @@ impl Outline {
         for (event, span) in parser.into_offset_iter() {
             outline.add(text, event, shift(&span));
         }
+        outline.plain.finish_tables(text.len());
         outline.links.sort_by_key(|link| link.span.start);
         outline
     }
@@ -116,7 +122,9 @@ impl Outline {
                 });
             }
             Tag::Strikethrough => self.obscure_links(),
-            Tag::Emphasis | Tag::Strong | Tag::TableCell => {}
+            Tag::Emphasis => {}
+            Tag::Strong => self.open_bold.push(here),
+            Tag::TableCell => self.plain.open_cell(span.start),
             block => self.open_block(source, block, span),
         }
     }
@@ -129,6 +137,7 @@ impl Outline {
             Tag::Heading { level, .. } => {
                 self.headings.push(Heading { span, plain: here..here, level: level as usize })
             }
+            Tag::Table(_) => self.plain.open_table(&PIPE_TABLE, span.start),
             Tag::HtmlBlock => self.add_html(source, span),
             Tag::CodeBlock(kind) => {
                 if matches!(kind, CodeBlockKind::Fenced(_)) {
@@ -147,11 +156,19 @@ impl Outline {
                 let link = self.open_links.pop();
                 self.links.extend(link.map(|link| Link { plain: link.plain.start..here, ..link }));
             }
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => {}
-            TagEnd::TableCell => self.plain.end(CELL_END, span.start),
+            TagEnd::Emphasis | TagEnd::Strikethrough => {}
+            TagEnd::Strong => {
+                let plain = self.open_bold.pop().unwrap_or(here)..here;
+                let markup = vec![span.start..span.start + 2, span.end - 2..span.end];
+                self.plain.add_bold(Bold { plain, markup });
+            }
+            TagEnd::TableCell => self.plain.close_cell(span.end),
+            TagEnd::TableHead | TagEnd::TableRow => self.plain.close_row(span.start),
+            TagEnd::Table => self.plain.close_table(span.end),
             block => {
                 if let (TagEnd::Heading(_), Some(heading)) = (block, self.headings.last_mut()) {
                     heading.plain.end = here;
+                    self.plain.add_heading(heading.plain.clone());
                 }
                 self.plain.end(BLOCK_END, span.start);
             }
