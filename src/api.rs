@@ -68,7 +68,7 @@ impl Project {
         self.with_opened(|project| {
             let checked = engine::check::check(project, &Options::default())?;
             let claims = checked.claims().map(|(source, checked)| Claim {
-                file: source.name().unwrap_or_default().to_owned(),
+                file: source.name_at(checked.claim.text_span.start).unwrap_or_default().to_owned(),
                 line: source.line_of(checked.claim.text_span.start),
                 text: checked.claim.text.clone(),
                 address: checked.claim.address.clone(),

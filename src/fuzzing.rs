@@ -11,9 +11,11 @@ use crate::engine::archive::{Demands, Index, layout};
 use crate::engine::check::{Options, check};
 use crate::engine::diagnostic::{Located, Problem, Result, Source};
 use crate::engine::document::markdown::Markdown;
+use crate::engine::document::whole_text;
 use crate::engine::document::{Claim, Dialect, Document, Edit, Notation, Review, Written};
 use crate::engine::expr::{Formula, Scope};
 use crate::engine::figure::{Address, Figure, Kind, Part};
+use crate::engine::files::{Memory, Root};
 use crate::engine::input::{Delimiter, Hints, InputFormat, survey};
 use crate::engine::methodology::Methodology;
 use crate::engine::number::Style;
@@ -169,6 +171,30 @@ pub fn markdown(text: &str) {
     }
     let updated = Document::parse(Source::file(LEDGER_FILE, rewritten(text, &document.claims)));
     assert!(updated.claims.len() >= document.claims.len());
+}
+
+/// Reads a paper and a file that it may input. Every place is in a file, and every edit fits one.
+pub fn latex(text: &str) {
+    let [main, other] = sections(text);
+    let mut files = Memory::new();
+    files.insert("a.tex", main);
+    files.insert("b.tex", other);
+    let root = Root::new(files);
+    for name in ["a.tex", "a.ipynb"] {
+        let Some(source) = reported(whole_text(Source::file(name, main), &root, true)) else {
+            continue;
+        };
+        let document = Document::parse(source);
+        report(&document.problems);
+        for number in &document.numbers {
+            report(&[document.unbound(number)]);
+            document.excerpt(&number.span);
+        }
+        if let Some(notation) = document.dialect.notation {
+            notation.read_block(other);
+        }
+        rewritten(document.source.text(), &document.claims);
+    }
 }
 
 /// Takes a quote's template, and an article that is read in each kind of markup.

@@ -8,6 +8,7 @@ use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::document::FindingSpec;
 use crate::engine::methodology::Methodology;
 use crate::engine::project::Config;
+use crate::host::Caller;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +20,8 @@ pub struct Args {
 enum Product {
     /// A completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// recount.sty, the LaTeX package that sets claims and views
+    Latex,
     /// The manual page, in roff
     Man,
     /// A JSON Schema, for an editor to check TOML with
@@ -35,11 +38,15 @@ enum Described {
     Finding,
 }
 
-pub fn run(args: Args, output: &Output) -> Result<Verdict> {
+pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let mut text = Vec::new();
     let written = match args.product {
         Product::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "recount", &mut text);
+            Ok(())
+        }
+        Product::Latex => {
+            text.extend(latex_package(caller).bytes());
             Ok(())
         }
         Product::Man => manual(&mut text),
@@ -55,6 +62,18 @@ pub fn run(args: Args, output: &Output) -> Result<Verdict> {
     written.map_err(|error| Problem::cannot_run(format!("cannot generate it: {error}")))?;
     output.print(String::from_utf8_lossy(&text));
     Ok(Verdict::Holds)
+}
+
+/// In a project that has a `url`, the package links each claim to the site.
+fn latex_package(caller: &Caller) -> String {
+    const PACKAGE: &str = include_str!("../../templates/latex/recount.sty");
+    let project = caller.project().ok();
+    let url = project.as_ref().and_then(|it| url::Url::parse(it.config.url.as_ref()?).ok());
+    let Some(url) = url.filter(|url| !url.as_str().contains(['\\', '{', '}', '#'])) else {
+        return PACKAGE.trim_end().to_owned();
+    };
+    let site = url.as_str().trim_end_matches('/').replace('%', "\\%");
+    PACKAGE.trim_end().replace("\\recountsite{}", &format!("\\recountsite{{{site}/}}"))
 }
 
 /// One page, with a section for each command's options.

@@ -194,7 +194,7 @@ fn dispatch(cli: Cli, output: &Output) -> Result<Verdict> {
         Command::Suggest(args) => suggest::run(args, caller, output),
         Command::Audit(args) => audit::run(args, caller, output),
         Command::Diff(args) => diff::run(args, caller, output),
-        Command::Generate(args) => generate::run(args, output),
+        Command::Generate(args) => generate::run(args, caller, output),
         Command::Withdraw(args) => withdraw::run(args, caller, output),
     }
 }

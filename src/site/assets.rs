@@ -11,8 +11,14 @@ macro_rules! built_in {
 }
 
 pub fn stylesheet() -> String {
-    [built_in!("base.css"), built_in!("evidence.css"), chart::STYLESHEET, built_in!("print.css")]
-        .concat()
+    [
+        built_in!("base.css"),
+        built_in!("evidence.css"),
+        built_in!("paper.css"),
+        chart::STYLESHEET,
+        built_in!("print.css"),
+    ]
+    .concat()
 }
 
 /// Adds the built-in assets that `site/static` has not replaced.

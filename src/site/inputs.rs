@@ -57,7 +57,7 @@ fn copy_run(run: &Run, files: &Files) -> Result<Vec<Problem>> {
 /// Copies the configuration, rules and documents, and `others` that pages or the layout use.
 pub fn copy_sources(checked: &Checked, others: BTreeSet<String>, files: &Files) -> Result<()> {
     let project = checked.project();
-    let documents = checked.documents_and_quotes().map(|it| &it.document.source);
+    let documents = checked.documents_and_quotes().flat_map(|it| it.document.source.files());
     let read = documents.chain(project.methodologies.files());
     let config = project.root.exists(CONFIG_FILE);
     let mut sources = others;
@@ -69,7 +69,7 @@ pub fn copy_sources(checked: &Checked, others: BTreeSet<String>, files: &Files) 
 }
 
 fn tidy(path: &str) -> String {
-    crate::engine::project::link_target("", path).unwrap_or_default()
+    crate::engine::files::link_target("", path).unwrap_or_default()
 }
 
 /// Copies `site/static` to the site's root.

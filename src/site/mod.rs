@@ -19,6 +19,7 @@ mod marks;
 mod model;
 mod pages;
 mod paths;
+mod plain;
 pub mod remote;
 pub mod serve;
 mod shown;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::marks::EvidenceMark;
-use super::{markdown, paths};
+use super::{markdown, paths, plain};
 use crate::engine::check::{Checked, CheckedDocument, CheckedFinding, Cited};
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Figure, group_label};
@@ -235,7 +235,11 @@ fn documents(checked: &Checked) -> Vec<DocumentEntry<'_>> {
         } else {
             source.rsplit('/').next()?.trim_end_matches(".md")
         };
-        let title = markdown::title(document.document.source.text());
+        let title = if markdown::can_render(&document.document) {
+            markdown::title(document.document.source.text())
+        } else {
+            plain::title(&document.document)
+        };
         let title = title.unwrap_or_else(|| untitled.to_owned());
         Some(DocumentEntry { checked: document, title, path })
     });

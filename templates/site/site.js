@@ -107,6 +107,12 @@
     }
   }
 
+  // A link from a paper names a figure by its address, and is sent on to that figure's page.
+  addEventListener("load", () => {
+    const forward = document.querySelector("a.forward:target");
+    if (forward instanceof HTMLAnchorElement) location.replace(forward.href);
+  });
+
   addCards();
   for (const table of document.querySelectorAll("table")) {
     if (table.classList.contains("sortable")) makeSortable(table);

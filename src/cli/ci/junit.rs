@@ -43,10 +43,10 @@ fn cases(checked: &Checked) -> Vec<Case<'_>> {
         checked.runs.iter().map(|run| case("runs", run.name.clone(), run.ok)).collect();
     let mut starts = HashMap::new();
     for (source, checked) in checked.claims() {
-        let (claim, file) = (&checked.claim, source.name());
+        let (claim, file) = (&checked.claim, source.name_at(checked.claim.text_span.start));
         let line = source.line_of(claim.text_span.start);
-        starts.insert((file, claim.span.start), cases.len());
-        starts.insert((file, claim.text_span.start), cases.len());
+        starts.insert((source.name(), claim.span.start), cases.len());
+        starts.insert((source.name(), claim.text_span.start), cases.len());
         let name =
             format!("{}:{line} {} = {}", file.unwrap_or_default(), claim.address, claim.text);
         let is_ok = checked.ok || checked.is_unread;

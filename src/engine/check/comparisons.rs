@@ -18,8 +18,13 @@ pub(super) fn check(references: &[Reference<'_>], problems: &mut Problems) -> Ve
     for Reference { cited, part, source, span } in references {
         let figure = &cited.figure;
         let name = || format!("`{}`", cited.address);
-        let place =
-            || format!("{}:{}", source.name().unwrap_or_default(), source.line_of(span.start));
+        let place = || {
+            format!(
+                "{}:{}",
+                source.name_at(span.start).unwrap_or_default(),
+                source.line_of(span.start)
+            )
+        };
         // A view warns of its own cells.
         if let Some(repeats) = &figure.pooling.repeats
             && !matches!(cited.query, Query::Cell { .. })

@@ -25,7 +25,8 @@ impl ParsedDocuments {
         for quote in &project.config.quotes {
             let path = quote.document.strip_prefix("./").unwrap_or(&quote.document);
             if !self.quoted.contains_key(path) {
-                let source = project.read(path).map_err(|problem| quote.document.cite(problem))?;
+                let source =
+                    project.read_quoted(path).map_err(|problem| quote.document.cite(problem))?;
                 let Some(source) = source else {
                     let message = format!("there is no document `{path}`");
                     let problem = quote.document.problem(Code::BadDocument, message);

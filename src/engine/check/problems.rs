@@ -31,7 +31,7 @@ impl Problems {
         self.push(match problem.file {
             Some(_) => problem.note(format!(
                 "it is needed at {}:{}",
-                source.name().unwrap_or_default(),
+                source.name_at(span.start).unwrap_or_default(),
                 source.line_of(span.start)
             )),
             None => problem.at(source, span),

@@ -75,7 +75,7 @@ impl Counts {
 impl Checked {
     pub fn report(&self) -> Report<'_> {
         let claims = self.claims().map(|(source, checked)| ClaimReport {
-            file: source.name().unwrap_or_default(),
+            file: source.name_at(checked.claim.text_span.start).unwrap_or_default(),
             line: source.line_of(checked.claim.text_span.start),
             text: &checked.claim.text,
             address: &checked.claim.address,

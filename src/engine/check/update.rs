@@ -1,5 +1,6 @@
 //! The edits that bring stale claims and view blocks up to date.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Checked, CheckedBlock, CheckedDocument, Options, check};
@@ -11,7 +12,7 @@ use crate::engine::project::Project;
 /// The ledger repeats the findings' headings, so a claim in a heading takes a second pass.
 pub const MOST_PASSES: usize = 2;
 
-/// One document before and after.
+/// One file before and after.
 pub struct Revision {
     pub before: Source,
     pub after: Source,
@@ -62,7 +63,7 @@ enum Mended<'a> {
 impl Checked {
     /// The documents that need changing. A figure whose archive failed is absent, and so changes nothing.
     pub fn revisions(&self) -> Vec<Revision> {
-        self.documents.iter().filter_map(revise).collect()
+        self.documents.iter().flat_map(revise).collect()
     }
 }
 
@@ -77,7 +78,8 @@ impl Revision {
             self.mended.get(next).is_some_and(|mended| mended.contains(&span.start))
         };
         let is_here = |(source, span): &(Source, Span)| {
-            source.name() == self.before.name() && is_inside(span)
+            let (file, span) = source.locate(span);
+            file.name() == self.before.name() && is_inside(&span)
         };
         matches!(problem.code, Code::WrongNumber | Code::StaleView | Code::UndefinedFigure)
             && problem.place.as_ref().is_some_and(is_here)
@@ -88,8 +90,10 @@ impl Revision {
 /// date, and that text.
 pub fn merged(project: &Project) -> Result<Vec<(Source, String)>> {
     let with_sides = |source: Source| Some((conflict_sides(source.text())?, source));
-    let conflicts: Vec<_> =
-        project.documents()?.sources.into_iter().filter_map(with_sides).collect();
+    let sources = project.documents()?.sources;
+    let files: IndexMap<_, _> =
+        sources.iter().flat_map(Source::files).map(|it| (it.name(), it)).collect();
+    let conflicts: Vec<_> = files.into_values().cloned().filter_map(with_sides).collect();
     if conflicts.is_empty() {
         return Ok(Vec::new());
     }
@@ -120,7 +124,7 @@ pub fn merged(project: &Project) -> Result<Vec<(Source, String)>> {
     Ok(merged)
 }
 
-fn revise(document: &CheckedDocument) -> Option<Revision> {
+fn revise(document: &CheckedDocument) -> Vec<Revision> {
     let before = &document.document.source;
     let blocks = document.blocks.iter();
     let claims =
@@ -130,41 +134,81 @@ fn revise(document: &CheckedDocument) -> Option<Revision> {
             mended: Mended::Claim(&checked.claim),
         });
     let mut mends: Vec<_> =
-        blocks.filter_map(|checked| refresh(before, checked)).chain(claims).collect();
+        blocks.filter_map(|checked| refresh(&document.document, checked)).chain(claims).collect();
     mends.sort_by_key(|mend| mend.span.start);
     // Edits must not overlap, so of two that would, the second waits for the next pass.
     mends.dedup_by(|next, kept| next.span.start < kept.span.end);
     let edits: Vec<_> = mends.iter().flat_map(|mend| mend.edits.clone()).collect();
+    if edits.is_empty() {
+        return Vec::new();
+    }
     let after = Source::file(document.path(), Edit::apply(before.text(), &edits));
-    (after.text() != before.text()).then(|| Revision {
-        changes: describe(&mends, &document.document.dialect.parse_prose(after.clone())),
-        mended: mends.into_iter().map(|mend| mend.span).collect(),
-        edits,
-        before: before.clone(),
+    let changes = describe(&mends, &document.document.dialect.parse_prose(after));
+    let mut by_file: IndexMap<Option<&str>, Vec<(Span, What)>> = IndexMap::new();
+    for (mend, what) in mends.iter().zip(changes) {
+        let (file, span) = before.locate(&mend.span);
+        by_file.entry(file.name()).or_default().push((span, what));
+    }
+    let revisions = Edit::by_file(before, edits).into_iter().filter_map(|(file, edits)| {
+        let mended = by_file.swap_remove(&file.name())?;
+        revise_file(file, edits, mended)
+    });
+    revisions.collect()
+}
+
+fn revise_file(
+    before: &Source,
+    edits: Vec<Edit>,
+    mut mended: Vec<(Span, What)>,
+) -> Option<Revision> {
+    // A file that a paper inputs twice is mended once.
+    mended.sort_by_key(|(span, _)| span.start);
+    mended.dedup_by_key(|(span, _)| span.start);
+    let file = before.name().unwrap_or_default();
+    let after = Source::file(file, Edit::apply(before.text(), &edits));
+    let (mut earlier, mut added, mut removed) = (edits.iter().peekable(), 0, 0);
+    let (mut spans, mut changes) = (Vec::new(), Vec::new());
+    for (span, what) in mended {
+        while let Some(edit) = earlier.next_if(|edit| edit.span.start < span.start) {
+            (added, removed) = (added + edit.text.len(), removed + edit.span.len());
+        }
+        let line = after.line_of((span.start + added).saturating_sub(removed));
+        changes.push(Change { file: file.to_owned(), line, what });
+        spans.push(span);
+    }
+    let before = before.clone();
+    (after.text() != before.text()).then_some(Revision {
+        before,
         after,
+        edits,
+        changes,
+        mended: spans,
     })
 }
 
 /// A block's new content takes the indentation and the line end of its opening marker.
-fn refresh<'a>(source: &Source, checked: &'a CheckedBlock) -> Option<Mend<'a>> {
-    let (block, text) = (&checked.block, source.text());
+fn refresh<'a>(document: &Document, checked: &'a CheckedBlock) -> Option<Mend<'a>> {
+    let (source, block) = (&document.source, &checked.block);
+    let text = source.text();
     let line = source.lines_around(&block.opening);
     let indent = text[line.start..block.opening.start].trim_start_matches('\u{feff}');
     let line_end = &text[line.end..block.content.start];
-    let lines = [""].into_iter().chain(checked.replacement.as_ref()?.trim().lines()).chain([""]);
+    let padding = document.dialect.notation?.pads_blocks().then_some("");
+    let content = checked.replacement.as_ref()?.trim().lines();
+    let lines = padding.into_iter().chain(content).chain(padding);
     let laid_out =
         |line: &str| format!("{}{line}{line_end}", if line.is_empty() { "" } else { indent });
     let edit = Edit { span: block.content.clone(), text: lines.map(laid_out).collect() };
     Some(Mend { span: block.span.clone(), edits: vec![edit], mended: Mended::View(&block.name) })
 }
 
-fn describe(mends: &[Mend<'_>], after: &Document) -> Vec<Change> {
+fn describe(mends: &[Mend<'_>], after: &Document) -> Vec<What> {
     let (mut added, mut removed) = (0, 0);
     let change = |mend: &Mend<'_>| {
         let start = mend.span.start + added - removed;
         added += mend.edits.iter().map(|edit| edit.text.len()).sum::<usize>();
         removed += mend.edits.iter().map(|edit| edit.span.len()).sum::<usize>();
-        let what = match mend.mended {
+        match mend.mended {
             Mended::View(name) => What::View { name: name.to_owned() },
             Mended::Claim(claim) => {
                 let excerpt = after.excerpt(&(start..mend.span.end + added - removed));
@@ -175,8 +219,7 @@ fn describe(mends: &[Mend<'_>], after: &Document) -> Vec<Change> {
                     after: excerpt.text,
                 }
             }
-        };
-        Change { file: after.path().to_owned(), line: after.source.line_of(start), what }
+        }
     };
     mends.iter().map(change).collect()
 }

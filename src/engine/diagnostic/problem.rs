@@ -69,7 +69,7 @@ impl Problem {
 
     /// Points at a span, which the text form shows underlined.
     pub fn at(mut self, source: &Source, span: Span) -> Problem {
-        self.0.file = source.name().map(str::to_owned);
+        self.0.file = source.name_at(span.start).map(str::to_owned);
         self.0.line = source.name().map(|_| source.line_of(span.start));
         self.0.place = Some((source.clone(), span));
         self

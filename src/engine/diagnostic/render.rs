@@ -14,7 +14,8 @@ impl Problem {
         let title = level.primary_title(printable(&self.message)).id(self.code.name());
         let mut group = Group::with_title(title);
         if let Some((source, span)) = &self.place {
-            let lines = source.lines_around(span);
+            let (source, span) = source.locate(span);
+            let lines = source.lines_around(&span);
             let text = &source.text()[lines.clone()];
             let inside = |at: usize| text.floor_char_boundary(at.saturating_sub(lines.start));
             let mark = AnnotationKind::Primary

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Code, Problem, Result};
+use super::{Code, Passage, Problem, Result};
 
 /// A range of bytes in a [`Source`].
 pub type Span = std::ops::Range<usize>;
@@ -16,12 +16,14 @@ struct SourceText {
     name: Option<String>,
     text: String,
     line_starts: Vec<usize>,
+    /// If the text was put together from files, this says where each stretch of it is written.
+    passages: Vec<Passage>,
 }
 
 impl Source {
     /// `name` is the path as the user knows it: relative, with `/`.
     pub fn file(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source::new(Some(name.into()), text.into())
+        Source::new(Some(name.into()), text.into(), Vec::new())
     }
 
     /// Decodes a file, which must be UTF-8. A byte-order mark stays, so that spans count the file's
@@ -50,15 +52,24 @@ impl Source {
 
     /// Text that stands in no file, such as an argument.
     pub fn unnamed(text: impl Into<String>) -> Source {
-        Source::new(None, text.into())
+        Source::new(None, text.into(), Vec::new())
     }
 
-    fn new(name: Option<String>, text: String) -> Source {
+    pub(super) fn of_passages(name: &str, text: String, passages: Vec<Passage>) -> Source {
+        Source::new(Some(name.to_owned()), text, passages)
+    }
+
+    /// Another text of the same length, whose places are this one's.
+    pub fn respelt(&self, text: String) -> Source {
+        Source::new(self.0.name.clone(), text, self.0.passages.clone())
+    }
+
+    fn new(name: Option<String>, text: String, passages: Vec<Passage>) -> Source {
         let bytes = text.as_bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
-        Source(Arc::new(SourceText { name, text, line_starts }))
+        Source(Arc::new(SourceText { name, text, line_starts, passages }))
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -69,16 +80,50 @@ impl Source {
         &self.0.text
     }
 
-    /// The line that holds this byte, counted from 1.
+    /// The passage that holds a byte, if the text was put together from files.
+    pub fn passage_at(&self, offset: usize) -> Option<&Passage> {
+        let passages = &self.0.passages;
+        passages.get(passages.partition_point(|it| it.span.start <= offset).saturating_sub(1))
+    }
+
+    pub fn is_one_passage(&self, span: &Span) -> bool {
+        self.passage_at(span.start).is_none_or(|passage| span.end <= passage.span.end)
+    }
+
+    /// The file in which a span starts, and the span's place there.
+    pub fn locate(&self, span: &Span) -> (&Source, Span) {
+        match self.passage_at(span.start) {
+            Some(it) => (&it.file, it.in_file(span.start)..it.in_file(span.end)),
+            None => (self, span.clone()),
+        }
+    }
+
+    /// The files that the text came from. One may be named several times.
+    pub fn files(&self) -> impl Iterator<Item = &Source> {
+        let passages = &self.0.passages;
+        passages.iter().map(|it| &it.file).chain(passages.is_empty().then_some(self))
+    }
+
+    /// The name of the file that holds this byte.
+    pub fn name_at(&self, offset: usize) -> Option<&str> {
+        self.locate(&(offset..offset)).0.name()
+    }
+
+    /// The line of that file, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
+        let (file, span) = self.locate(&(offset..offset));
+        file.own_line_of(span.start)
+    }
+
+    fn own_line_of(&self, offset: usize) -> usize {
         self.0.line_starts.partition_point(|&start| start <= offset)
     }
 
     /// The whole lines that a span touches, without the last line end.
     pub fn lines_around(&self, span: &Span) -> Span {
         let starts = &self.0.line_starts;
-        let start = starts[self.line_of(span.start) - 1];
-        let last = self.line_of(span.end.saturating_sub(1).max(span.start));
+        let start = starts[self.own_line_of(span.start) - 1];
+        let last = self.own_line_of(span.end.saturating_sub(1).max(span.start));
         let end = starts.get(last).copied().unwrap_or(self.text().len());
         start..start + self.text()[start..end].trim_end_matches(['\r', '\n']).len()
     }

@@ -2,7 +2,7 @@
 
 use super::plain::Plain;
 use super::written::{Review, Setting};
-use super::{Dialect, Document, Written, standing};
+use super::{Dialect, Document, Edit, Notation, Spellings, Written, standing};
 use crate::engine::diagnostic::{Problem, Span};
 use crate::engine::figure::{Address, Alternative, Figure, Part};
 use crate::engine::view::BEST;
@@ -12,6 +12,8 @@ pub struct Claim {
     /// The whole link, or a quote's hole.
     pub span: Span,
     pub text_span: Span,
+    /// The link's text, in the plain text.
+    pub shown: Span,
     /// The link with the sign, unit or n that stands beside it.
     pub extent: Span,
     /// The link's text without its markup.
@@ -22,6 +24,7 @@ pub struct Claim {
     pub written: Option<Written>,
     /// The text of the extent.
     plain: Plain,
+    spellings: Spellings,
     dialect: &'static Dialect,
     /// It is there if the address may be about a rank or a leader, which only the figure can tell.
     pub(super) standing: Option<Standing>,
@@ -33,6 +36,7 @@ pub struct Claim {
 pub(super) struct Standing {
     /// The link's text alone.
     plain: Plain,
+    spellings: Spellings,
     /// Why the text is no number, should the figure be a number after all.
     unreadable: Option<Problem>,
 }
@@ -65,16 +69,21 @@ impl Claim {
         let extent = plain.source_of_text(&whole).unwrap_or(span.clone());
         let may_be_standing = Address::parse(address)
             .is_ok_and(|it| it.part == Part::Rank || it.metric.as_deref() == Some(BEST));
-        let standing = may_be_standing
-            .then(|| Standing { plain: plain.slice(link.clone()), unreadable: problem.take() });
+        let standing = may_be_standing.then(|| Standing {
+            plain: plain.slice(link.clone()),
+            spellings: document.spellings.slice(&link),
+            unreadable: problem.take(),
+        });
         let claim = Claim {
             standing,
             text_span: plain.source_of_text(&link).unwrap_or(span.clone()),
             extent: extent.start.min(span.start)..extent.end.max(span.end),
             span,
+            shown: link.clone(),
             text: plain.text()[link].trim().to_owned(),
             address: address.to_owned(),
             written,
+            spellings: document.spellings.slice(&whole),
             plain: plain.slice(whole),
             dialect: document.dialect,
             keep_label: None,
@@ -95,12 +104,15 @@ impl Claim {
         part: Part,
         alternatives: &[Alternative],
     ) -> Option<Review> {
-        let of_standing = self.standing.as_ref().and_then(|Standing { plain, .. }| {
-            Some((standing::review(plain.text(), figure, part)?, plain))
-        });
-        let (mut review, plain) = match (of_standing, &self.written) {
+        let of_standing =
+            self.standing.as_ref().and_then(|Standing { plain, spellings, .. }| {
+                Some((standing::review(plain.text(), figure, part)?, plain, spellings))
+            });
+        let (mut review, plain, spellings) = match (of_standing, &self.written) {
             (Some(found), _) => found,
-            (None, Some(written)) => (written.review(figure, part, alternatives), &self.plain),
+            (None, Some(written)) => {
+                (written.review(figure, part, alternatives), &self.plain, &self.spellings)
+            }
             (None, None) => {
                 let problem = self.standing.as_ref()?.unreadable.clone()?;
                 return Some(Review { problem: Some(problem), edits: Vec::new() });
@@ -109,10 +121,10 @@ impl Claim {
         let Some(notation) = self.dialect.notation else {
             return Some(Review { edits: Vec::new(), ..review });
         };
-        // A blank claim is filled with names from the methodology, which may hold anything.
-        let in_source =
-            |edit: Edit| plain.source_edits(Edit { text: notation.escape(&edit.text), ..edit });
-        review.edits = review.edits.into_iter().flat_map(in_source).collect();
+        match in_source(std::mem::take(&mut review.edits), plain, spellings, notation) {
+            Some(edits) => review.edits = edits,
+            None => review.problem = review.problem.map(|problem| problem.help(IN_MACRO)),
+        }
         if !review.edits.is_empty() {
             review.edits.extend(self.keep_label.clone());
         }
@@ -120,27 +132,28 @@ impl Claim {
     }
 }
 
-/// Text to put in place of a span.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Edit {
-    pub span: Span,
-    pub text: String,
-}
+const IN_MACRO: &str = "a macro writes this number, so correct it there; `recount update` does \
+                        that if the claim stands in the macro's definition";
 
-impl Edit {
-    /// The text with the edits made. One that starts inside an earlier one is dropped.
-    pub fn apply(text: &str, edits: &[Edit]) -> String {
-        let mut ordered: Vec<_> = edits.iter().collect();
-        ordered.sort_by_key(|edit| edit.span.start);
-        let mut edited = String::with_capacity(text.len());
-        let mut done = 0;
-        for edit in ordered {
-            if let Some(kept) = text.get(done..edit.span.start) {
-                edited.push_str(kept);
-                edited.push_str(&edit.text);
-                done = edit.span.end;
-            }
+/// Edits of some plain text as edits of its source, unless one of them cannot be made there.
+fn in_source(
+    edits: Vec<Edit>,
+    plain: &Plain,
+    spellings: &Spellings,
+    notation: &dyn Notation,
+) -> Option<Vec<Edit>> {
+    let mut in_source = Vec::new();
+    for Edit { span, text } in edits.into_iter().flat_map(|edit| edit.around_power(plain.text())) {
+        let old = &plain.text()[span.clone()];
+        if old == text {
+            continue;
         }
-        edited + text.get(done..).unwrap_or("")
+        if spellings.macro_in(&span).is_some() {
+            return None;
+        }
+        // A blank claim is filled with names from the methodology, which may hold anything.
+        let text = notation.respell(old, &text, spellings.at(span.start))?;
+        in_source.extend(plain.source_edits(Edit { span, text }));
     }
+    Some(in_source)
 }

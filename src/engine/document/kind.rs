@@ -1,17 +1,18 @@
 //! What kind of text a file holds, by its name, and whether anything in it asks to be checked.
 
-use serde_json::Value;
-
-use super::Dialect;
-use super::dialect::{ALL, USUAL};
-use crate::engine::diagnostic::{Code, Problem};
+use super::dialect::{ALL, USUAL, latex};
+use super::{Dialect, notebook};
+use crate::engine::diagnostic::{Code, Problem, Result, Source};
+use crate::engine::files::Root;
 
 /// People write prose in these, so they are searched for claims even if none can be read there.
 #[rustfmt::skip]
 const OTHER_MARKUP: &[&str] = &[
-    "tex", "ltx", "latex", "rnw", "typ", "html", "htm", "xhtml", "rst", "adoc", "asciidoc", "org",
+    "rnw", "typ", "html", "htm", "xhtml", "rst", "adoc", "asciidoc", "org",
     "textile", "wiki", "mediawiki", "rdoc", "pod",
 ];
+
+const NOTEBOOK: &str = "ipynb";
 
 /// A kind of file that people write prose in. Data and source code are none of them.
 #[derive(Debug, Clone, Copy)]
@@ -30,8 +31,8 @@ pub enum TextKind {
 /// Where a file holds its first claim, view block or finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct FirstBinding {
-    /// Lines count from 1. In a notebook the line is not known.
-    pub line: Option<usize>,
+    /// Lines count from 1.
+    pub line: usize,
 }
 
 impl TextKind {
@@ -40,6 +41,9 @@ impl TextKind {
         let Some((stem, extension)) = name.rsplit_once('.') else {
             return Some(TextKind::Unnamed);
         };
+        if extension == NOTEBOOK {
+            return Some(TextKind::Notebook);
+        }
         for dialect in ALL {
             if let Some(notation) = dialect.notation
                 && (dialect.extensions.contains(&extension)
@@ -50,7 +54,6 @@ impl TextKind {
         }
         let is_of_usual = stem.rsplit_once('.').is_some_and(|(_, it)| it == USUAL.extensions[0]);
         match extension {
-            "ipynb" => Some(TextKind::Notebook),
             "txt" | "text" => Some(TextKind::Plain),
             "in" | "j2" | "jinja" | "tmpl" | "tpl" if is_of_usual => Some(TextKind::Plain),
             _ => OTHER_MARKUP.contains(&extension).then_some(TextKind::OtherMarkup),
@@ -60,9 +63,9 @@ impl TextKind {
     /// Whether a file of this kind, with this text, can be one of a project's `documents`.
     pub fn can_be_document(self, text: &str) -> bool {
         match self {
-            TextKind::Document(_) | TextKind::Unnamed => true,
+            TextKind::Document(_) | TextKind::Unnamed | TextKind::Notebook => true,
             TextKind::Plain => self.first_binding(text).is_some(),
-            TextKind::Notebook | TextKind::OtherMarkup => false,
+            TextKind::OtherMarkup => false,
         }
     }
 
@@ -94,23 +97,27 @@ impl TextKind {
                 notation.first_binding(&lines.join("\n"))?
             }
             TextKind::Notebook => {
-                prose_cells(text).iter().find_map(|cell| notation.first_binding(cell))?;
-                return Some(FirstBinding { line: None });
+                let file = Source::unnamed(text);
+                let cells = notebook::markdown_of(&file, false).unwrap_or(file);
+                let lines = cells.text().split_inclusive('\n');
+                let above = lines.take(notation.first_binding(cells.text())? - 1);
+                cells.line_of(above.map(str::len).sum())
             }
         };
-        Some(FirstBinding { line: Some(line) })
+        Some(FirstBinding { line })
     }
 }
 
-/// The text of each cell that holds prose, or the whole file if it is no notebook.
-fn prose_cells(notebook: &str) -> Vec<String> {
-    let parsed: Value = serde_json::from_str(notebook).unwrap_or_default();
-    let Some(cells) = parsed["cells"].as_array() else {
-        return vec![notebook.to_owned()];
-    };
-    let text_of = |cell: &Value| match &cell["source"] {
-        Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
-        whole => whole.as_str().unwrap_or_default().to_owned(),
-    };
-    cells.iter().filter(|cell| cell["cell_type"] == "markdown").map(text_of).collect()
+/// The text of the document that a file holds: a paper with the files that it inputs, a notebook's
+/// Markdown cells, or else the file itself. A quote may also bind what a notebook printed.
+pub fn whole_text(file: Source, root: &Root, is_quoted: bool) -> Result<Source> {
+    match file.name().and_then(TextKind::of) {
+        Some(TextKind::Notebook) => notebook::markdown_of(&file, is_quoted),
+        Some(TextKind::Document(dialect)) if std::ptr::eq(dialect, &latex::DIALECT) => {
+            Ok(latex::join(file, &|path| {
+                if root.is_folder(path) { Ok(None) } else { root.source(path) }
+            }))
+        }
+        _ => Ok(file),
+    }
 }

@@ -3,13 +3,17 @@
 
 mod claim;
 mod dialect;
+mod edit;
 mod excerpt;
+mod feature;
 mod finding;
 mod kind;
 mod model;
+mod notebook;
 mod plain;
 mod prose;
 mod quote;
+mod spelling;
 mod standing;
 pub mod table;
 #[cfg(test)]
@@ -17,13 +21,16 @@ mod tests;
 mod unchecked;
 mod written;
 
-pub use claim::{Claim, Edit};
+pub use claim::Claim;
 pub use dialect::{Dialect, Notation, markdown};
+pub use edit::Edit;
 pub use excerpt::Excerpt;
+pub use feature::{Feature, FeatureKind};
 pub use finding::{Finding, FindingSpec, Status};
-pub use kind::TextKind;
+pub use kind::{TextKind, whole_text};
 pub use model::{Document, LocalLink, ViewBlock};
-pub use plain::with_line_feeds;
+pub use plain::{Plain, with_line_feeds};
+pub use spelling::{Spelling, Spellings};
 pub use standing::groups_named;
 pub use unchecked::{UncheckedNumber, UncheckedReason};
 pub use written::{Review, Written, check_shown};

@@ -2,7 +2,9 @@
 
 use super::plain::Plain;
 use super::prose::{Mention, mentions};
-use super::{Claim, Dialect, Finding, Status, TextKind, UncheckedNumber, dialect};
+use super::{
+    Claim, Dialect, Feature, Finding, Spellings, Status, TextKind, UncheckedNumber, dialect,
+};
 use crate::engine::diagnostic::{Problem, Source, Span};
 
 /// Each list is in the order of the text.
@@ -19,6 +21,11 @@ pub struct Document {
     /// The faults in the text itself, which are all `bad-document`.
     pub problems: Vec<Problem>,
     pub(super) plain: Plain,
+    /// They are in the order of their starts, the outer before the inner.
+    pub features: Vec<Feature>,
+    pub(super) spellings: Spellings,
+    /// Where its macros are defined.
+    pub(super) definitions: Vec<Span>,
     /// Every number in the plain text.
     pub(super) mentions: Vec<Mention>,
 }
@@ -65,6 +72,9 @@ impl Document {
             numbers: Vec::new(),
             local_links: Vec::new(),
             problems: Vec::new(),
+            features: Vec::new(),
+            spellings: Spellings::default(),
+            definitions: Vec::new(),
             mentions: mentions(plain.text()),
             plain,
         }
@@ -73,6 +83,11 @@ impl Document {
     /// Its path from the project's root.
     pub fn path(&self) -> &str {
         self.source.name().unwrap_or_default()
+    }
+
+    /// What a reader sees of it.
+    pub fn plain(&self) -> &Plain {
+        &self.plain
     }
 
     /// The status of the innermost finding around a byte.

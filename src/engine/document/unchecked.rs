@@ -9,6 +9,10 @@ pub struct UncheckedNumber {
     pub span: Span,
     pub text: String,
     pub reason: UncheckedReason,
+    /// Its place in the plain text.
+    pub shown: Span,
+    /// If a macro put it here, the place of its digits in that macro's definition.
+    pub defined_at: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,34 +37,46 @@ impl Document {
     /// Fills `numbers`, once the claims, view blocks and stated constants are known. `excused`
     /// holds the places that account for the numbers in them. Numbers in `code` are passed over.
     pub(super) fn list_unchecked(&mut self, excused: &[(UncheckedReason, Span)], code: &[Span]) {
+        let excused = excused.iter().map(|(reason, span)| (*reason, self.plain.plain_of(span)));
+        let code = code.iter().map(|span| self.plain.plain_of(span));
+        self.list_unchecked_in_plain(&Vec::from_iter(excused), &Vec::from_iter(code));
+    }
+
+    /// The same, with spans of the plain text. Only those tell apart the numbers of one macro.
+    pub(super) fn list_unchecked_in_plain(
+        &mut self,
+        excused: &[(UncheckedReason, Span)],
+        code: &[Span],
+    ) {
         let places = |wanted: UncheckedReason| {
             let matching = excused.iter().filter(move |(reason, _)| *reason == wanted);
             matching.map(|(_, span)| span.clone())
         };
-        let claims = self.claims.iter().map(|claim| claim.span.clone());
-        let views = self.views.iter().map(|view| view.span.clone());
+        let claims = self.claims.iter().map(|claim| claim.shown.clone());
+        let views = self.views.iter().map(|view| self.plain.plain_of(&view.span));
         let given = places(UncheckedReason::Given);
         let skipped = Cover::new(claims.chain(views).chain(given).chain(code.iter().cloned()));
         let covers = [UncheckedReason::Reported, UncheckedReason::Ignored]
             .map(|reason| (reason, Cover::new(places(reason))));
-        let place = |span: &Span| self.plain.source_of(span.clone());
         for mention in self.mentions.iter().filter(|mention| mention.is_result) {
             // If only the 23 of `23/80` is a claim, the 80 is still unchecked.
-            let open = mention.members.iter().filter(|member| {
-                place(&member.digits).is_some_and(|digits| !skipped.holds(digits.start))
-            });
+            let open = mention.members.iter().filter(|member| !skipped.holds(member.digits.start));
             let open: Vec<_> = open.collect();
             let (Some(first), Some(last)) = (open.first(), open.last()) else {
                 continue;
             };
-            let whole = first.span.start..last.span.end;
-            let (Some(span), Some(digits)) = (place(&whole), place(&first.digits)) else {
+            let shown = first.span.start..last.span.end;
+            let Some(span) = self.plain.source_of(shown.clone()) else {
                 continue;
             };
-            let excuse = covers.iter().find(|(_, cover)| cover.holds(digits.start));
-            let reason = excuse.map_or(UncheckedReason::Unbound, |(reason, _)| *reason);
-            let text = self.plain.text()[whole].to_owned();
-            self.numbers.push(UncheckedNumber { span, text, reason });
+            let excuse = covers.iter().find(|(_, cover)| cover.holds(first.digits.start));
+            self.numbers.push(UncheckedNumber {
+                span,
+                text: self.plain.text()[shown.clone()].to_owned(),
+                reason: excuse.map_or(UncheckedReason::Unbound, |(reason, _)| *reason),
+                defined_at: self.spellings.macro_in(&first.digits),
+                shown,
+            });
         }
         self.numbers.sort_by_key(|number| number.span.start);
     }
@@ -73,8 +89,8 @@ impl Document {
         let Some(notation) = self.dialect.notation else {
             return problem;
         };
-        let [claim, constant] =
-            ["RUN/METRIC", "given"].map(|address| notation.write_claim(&number.text, address));
+        let markup = notation.escape(&number.text);
+        let [claim, constant] = ["RUN/METRIC", "given"].map(|it| notation.write_claim(&markup, it));
         problem.help(format!(
             "bind it as `{claim}`, link it to its source, or mark a constant as `{constant}`; \
              `recount suggest` proposes addresses"

@@ -6,5 +6,5 @@ mod root;
 mod system;
 
 pub use memory::{FileTree, Memory};
-pub use root::{Root, slashed};
+pub use root::{Root, link_target, slashed};
 pub use system::{FileKind, FileSystem, Stat};

@@ -173,3 +173,14 @@ pub fn slashed(path: &Path) -> String {
     let steps: Vec<_> = path.iter().map(|step| step.to_string_lossy()).collect();
     steps.join("/")
 }
+
+/// The path from the root that a document's link means; `None` if it climbs out of the project.
+pub fn link_target(document: &str, link: &str) -> Option<String> {
+    let mut steps: Vec<&str> =
+        if link.starts_with('/') { Vec::new() } else { document.split('/').collect() };
+    steps.pop();
+    for step in link.split('/').filter(|step| !step.is_empty() && *step != ".") {
+        if step == ".." { _ = steps.pop()? } else { steps.push(step) }
+    }
+    Some(steps.join("/"))
+}

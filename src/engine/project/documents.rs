@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::Config;
 use super::document_list::{DocumentList, LEDGER_FILE, PASSED_OVER, first_wildcard};
 use crate::engine::diagnostic::{Code, Problem, Result, Severity, Source};
-use crate::engine::document::TextKind;
-use crate::engine::files::{FileKind, Root, slashed};
+use crate::engine::document::{TextKind, whole_text};
+use crate::engine::files::{FileKind, Root, link_target, slashed};
 use crate::engine::methodology::Pattern;
 
 /// What the list of documents leads to.
@@ -64,6 +64,16 @@ impl DocumentSearch<'_> {
                 Err(problem) => return Err(problem),
             }
         }
+        // A file that a paper inputs is read as a part of that paper, though a glob matches it too.
+        let mut inputs = IndexSet::new();
+        for source in &documents.sources {
+            if source.name().is_some_and(|name| !inputs.contains(name)) {
+                let files = source.files().filter(|file| file.name() != source.name());
+                inputs.extend(files.filter_map(Source::name).map(str::to_owned));
+            }
+        }
+        documents.sources.retain(|source| source.name().is_none_or(|name| !inputs.contains(name)));
+        documents.accounted_for.extend(inputs.into_iter().map(PathBuf::from));
         Ok(documents)
     }
 
@@ -72,7 +82,7 @@ impl DocumentSearch<'_> {
         if let Some(kind) = TextKind::of(path) {
             let source = self.root.source(path)?;
             if source.as_ref().is_none_or(|source| kind.can_be_document(source.text())) {
-                return Ok(source);
+                return source.map(|source| whole_text(source, self.root, false)).transpose();
             }
         }
         Err(self.config.at_document_list(TextKind::refusal(path)))
@@ -195,15 +205,4 @@ pub fn has_target(root: &Root, document: &str, link: &str) -> bool {
     let is_there = |path: &str| matches!(root.confine(path), Ok(Some(_)));
     link_target(document, link)
         .is_some_and(|path| is_there(&format!("site/static/{path}")) || is_there(&path))
-}
-
-/// The path from the root that a document's link means; `None` if it climbs out of the project.
-pub fn link_target(document: &str, link: &str) -> Option<String> {
-    let mut steps: Vec<&str> =
-        if link.starts_with('/') { Vec::new() } else { document.split('/').collect() };
-    steps.pop();
-    for step in link.split('/').filter(|step| !step.is_empty() && *step != ".") {
-        if step == ".." { _ = steps.pop()? } else { steps.push(step) }
-    }
-    Some(steps.join("/"))
 }

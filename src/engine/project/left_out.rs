@@ -140,10 +140,7 @@ impl ProseSearch<'_> {
                 "write its numbers without links, and bind them with `[[quotes]]`",
             )
         };
-        Some(match first.line {
-            Some(line) => problem.on_line(line),
-            None => problem,
-        })
+        Some(problem.on_line(first.line))
     }
 }
 

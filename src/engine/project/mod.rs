@@ -29,7 +29,7 @@ pub use absent::warn_of_values_in_no_run;
 pub use config::{CONFIG_FILE, Config, LEDGER, NamedFigure, Policy, Unbound, read_limits};
 pub use derivation::Derivation;
 pub use document_list::{DocumentList, LEDGER_FILE, PASSED_OVER, first_wildcard};
-pub use documents::{Documents, has_target, link_target};
+pub use documents::{Documents, has_target};
 pub use earlier::{Attempt, attempts};
 pub use evidence::Evidence;
 pub use methodologies::{DRAFT_SUFFIX, Methodologies, Version};
@@ -40,6 +40,7 @@ pub use series::SeriesRule;
 
 use crate::engine::archive::{Run, Store, layout};
 use crate::engine::diagnostic::{Code, Result, Source};
+use crate::engine::document::whole_text;
 use crate::engine::files::{Memory, Root};
 use crate::engine::methodology::Rules;
 use crate::engine::table::Limits;
@@ -133,6 +134,11 @@ impl Project {
     /// A text file of the project, by its path from the root; `None` if there is none.
     pub fn read(&self, path: &str) -> Result<Option<Source>> {
         self.root.source(path)
+    }
+
+    /// The text in which quotes are sought: a paper with its inputs, or a notebook's cells.
+    pub fn read_quoted(&self, path: &str) -> Result<Option<Source>> {
+        self.read(path)?.map(|file| whole_text(file, &self.root, true)).transpose()
     }
 
     pub fn documents(&self) -> Result<Documents> {

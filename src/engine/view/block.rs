@@ -50,6 +50,8 @@ pub struct Row {
     pub span: Span,
     /// Whether it was written with more or fewer cells than the header has.
     pub is_ragged: bool,
+    /// For each cell, whether it is bold. Those past the end are not.
+    pub bold: Vec<bool>,
 }
 
 impl Row {

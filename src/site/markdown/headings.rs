@@ -93,7 +93,7 @@ impl Anchors {
 }
 
 /// The headings that have been rendered so far.
-pub(super) struct Contents {
+pub struct Contents {
     pub headings: Vec<Heading>,
     anchors: Anchors,
     /// A finding's id is its anchor, so no heading may have it too.
@@ -116,14 +116,23 @@ impl Contents {
     }
 
     /// The markup before and after a heading's words.
-    pub fn enter(
+    pub(super) fn enter(
         &mut self,
         written: usize,
         words: &[Spanned],
         is_title: bool,
         finding: Option<&CheckedFinding>,
     ) -> [Html; 2] {
-        let title = plain(words);
+        self.enter_titled(written, plain(words), is_title, finding)
+    }
+
+    pub fn enter_titled(
+        &mut self,
+        written: usize,
+        title: String,
+        is_title: bool,
+        finding: Option<&CheckedFinding>,
+    ) -> [Html; 2] {
         let own = Some(self.anchors.next(&title))
             .filter(|anchor| !anchor.is_empty() && !self.finding_ids.contains(anchor));
         let id = own.as_ref().map(|anchor| html!(" id=\"{}\"", anchor));
@@ -150,8 +159,12 @@ impl Contents {
 
     /// Adds an event's words to the current section.
     pub fn note(&mut self, event: &Event) {
+        self.note_text(words_of(event));
+    }
+
+    pub fn note_text(&mut self, text: &str) {
         if let Some(heading) = self.headings.last_mut() {
-            heading.text.push_str(words_of(event));
+            heading.text.push_str(text);
         }
     }
 

@@ -14,7 +14,8 @@ use std::collections::HashMap;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-pub use headings::{Heading, title};
+pub use headings::{Contents, Heading, title};
+pub use numbers::unchecked_start_tag;
 pub use targets::Linked;
 
 use super::html::{Html, html};
@@ -27,7 +28,6 @@ use crate::engine::document::markdown::{DIALECT, body_start, parser_options};
 use crate::engine::document::{Document, ViewBlock, with_line_feeds};
 use crate::engine::project::LEDGER;
 use footnotes::Footnotes;
-use headings::Contents;
 use numbers::Numbers;
 use slots::Slots;
 use targets::Targets;

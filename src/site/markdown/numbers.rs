@@ -65,7 +65,7 @@ impl<'a> Numbers<'a> {
                 }
                 Treatment::Quoted(_) => events.push(piece(digits.into())),
                 Treatment::Unchecked(reason) => events.extend([
-                    slots.hold(start_tag(*reason)),
+                    slots.hold(unchecked_start_tag(*reason)),
                     piece(digits.into()),
                     slots.hold(Html::trusted("</span>")),
                 ]),
@@ -77,7 +77,7 @@ impl<'a> Numbers<'a> {
     }
 }
 
-fn start_tag(reason: UncheckedReason) -> Html {
+pub fn unchecked_start_tag(reason: UncheckedReason) -> Html {
     let (class, meaning) = match reason {
         UncheckedReason::Reported => {
             ("reported", "Reported by the linked source; not checked here")

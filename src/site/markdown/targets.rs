@@ -7,7 +7,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use crate::engine::check::CheckedDocument;
 use crate::engine::diagnostic::{Code, Problem, Severity};
 use crate::engine::files::FileKind;
-use crate::engine::project::link_target;
+use crate::engine::files::link_target;
 use crate::site::links::Links;
 use crate::site::paths::{self, PUBLIC, STATIC};
 

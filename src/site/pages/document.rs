@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::{Page, SearchEntry, Section, finding};
 use crate::engine::check::CheckedDocument;
-use crate::engine::diagnostic::{abbreviate, counted};
+use crate::engine::diagnostic::{Span, abbreviate, counted};
 use crate::engine::document::UncheckedReason;
 use crate::engine::number::grouped;
 use crate::engine::project::LEDGER;
@@ -12,7 +12,7 @@ use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
 use crate::site::markdown::{self, Heading};
 use crate::site::model::{DocumentEntry, Site};
-use crate::site::paths;
+use crate::site::{paths, plain};
 
 /// With fewer headings than this, a list of them is only clutter.
 const FEWEST_IN_CONTENTS: usize = 3;
@@ -45,14 +45,34 @@ struct Opening<'a> {
 }
 
 pub fn page(site: &Site, document: &DocumentEntry) -> Page {
-    if !markdown::can_render(&document.checked.document) {
-        return numbers_page(site, document.checked, document.path.clone());
+    if document.path == paths::LEDGER && is_blank_ledger(site, document.checked) {
+        return bare_ledger(site);
     }
+    whole_page(site, document)
+}
+
+/// Whether it is still the ledger that `init` wrote, in a project whose claims are elsewhere.
+fn is_blank_ledger(site: &Site, ledger: &CheckedDocument) -> bool {
+    ledger.document.source.text().contains("Nothing is claimed yet.")
+        && !states_figures(ledger)
+        && ledger.document.findings.is_empty()
+        && site.checked.documents_and_quotes().any(states_figures)
+}
+
+fn states_figures(document: &CheckedDocument) -> bool {
+    !document.claims.is_empty() || document.blocks.iter().any(|it| it.block.name != LEDGER)
+}
+
+fn whole_page(site: &Site, document: &DocumentEntry) -> Page {
     let links = Links::from(site, &document.path);
     let is_ledger = document.path == paths::LEDGER;
     let lists_findings = (document.checked.blocks.iter()).any(|it| it.block.name == LEDGER);
     let opening = is_ledger.then(|| opening(&links, !lists_findings));
-    let rendered = markdown::render(&links, document, opening.unwrap_or_default());
+    let rendered = if markdown::can_render(&document.checked.document) {
+        markdown::render(&links, document, opening.unwrap_or_default())
+    } else {
+        plain::render(&links, document.checked, &document.title, opening.unwrap_or_default())
+    };
     let listed = |heading: &&Heading| heading.anchor.is_some() && heading.level <= 3;
     let contents: Vec<_> = rendered.headings.iter().filter(listed).collect();
     let at = site.documents.iter().position(|it| it.path == document.path);
@@ -84,11 +104,20 @@ pub fn page(site: &Site, document: &DocumentEntry) -> Page {
     }
 }
 
-/// The first page of a project that has no ledger.
+/// The first page of a project that has no ledger. If all its numbers are in one paper, it is that.
 pub fn bare_ledger(site: &Site) -> Page {
+    let mut stating = site.checked.documents_and_quotes().filter(|it| states_figures(it));
+    if let Some(checked) = stating.next()
+        && stating.all(|other| other.path() == checked.path())
+        && let Some(title) = plain::title(&checked.document)
+    {
+        return whole_page(site, &DocumentEntry { checked, title, path: paths::LEDGER.to_owned() });
+    }
     let links = Links::from(site, paths::LEDGER);
     let title = site.project.title();
     let documents = super::lists::documents_table(&links);
+    let tables = site.checked.quotes.iter().map(|quoted| plain::checked_tables(&links, quoted).0);
+    let documents = html!("{}{}", documents, Html::from_iter(tables));
     Page {
         path: paths::LEDGER.to_owned(),
         section: Section::Ledger,
@@ -170,24 +199,23 @@ fn search_entry(document: &DocumentEntry, heading: Heading) -> SearchEntry {
     }
 }
 
-pub fn quoted(site: &Site, quoted: &CheckedDocument) -> Page {
-    numbers_page(site, quoted, paths::quote(quoted.path()))
-}
-
-/// An article's numbers, each in its sentence. The article itself is not rendered.
-fn numbers_page(site: &Site, article: &CheckedDocument, path: String) -> Page {
+/// An article's numbers, each in its sentence or its table. The rest of it is not rendered.
+pub fn quoted(site: &Site, article: &CheckedDocument) -> Page {
     let name = article.path();
+    let path = paths::quote(name);
     let links = Links::from(site, &path);
+    let (tables, in_tables) = plain::checked_tables(&links, article);
+    let is_in_prose = |shown: &Span| !in_tables.iter().any(|table| table.contains(&shown.start));
     let sentence = |span| {
         let excerpt = article.document.excerpt(span);
         html!("{}<mark>{}</mark>{}", excerpt.before, excerpt.text, excerpt.after)
     };
-    let bound = article.claims.iter().map(|checked| {
+    let bound = article.claims.iter().filter(|it| is_in_prose(&it.claim.shown)).map(|checked| {
         let figure = site.entry(checked.cited.as_ref()).map(|entry| entry.name());
         let figure = figure.unwrap_or_default().html();
         vec![links.claim(checked), sentence(&checked.claim.span), figure]
     });
-    let unbound = article.numbers.iter().map(|number| {
+    let unbound = article.numbers.iter().filter(|it| is_in_prose(&it.shown)).map(|number| {
         let text = html!("<span class=\"unchecked\">{}</span>", number.text);
         vec![text, sentence(&number.span)]
     });
@@ -195,11 +223,12 @@ fn numbers_page(site: &Site, article: &CheckedDocument, path: String) -> Page {
     let description = format!("{} of {name}, recomputed.", counted(article.claims.len(), "number"));
     let content = html!(
         "<p class=\"eyebrow\">Quoted article</p>\n<h1>{}</h1>\n<p class=\"lede\">{} {}</p>\n\
-         <h2>Checked</h2>\n{}{}{}",
+         <h2>Checked</h2>\n{}{}{}{}",
         name,
         description,
         links.to(&paths::copy(name), "Read its source."),
         Table::of(&["Number", "In the article", "Figure"], bound),
+        tables,
         Html::trusted(if unbound.is_empty() { "" } else { "<h2>Not checked</h2>\n" }),
         unbound
     );

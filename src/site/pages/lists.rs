@@ -1,5 +1,7 @@
 //! The pages that lead to the others.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 
 use super::{Page, Section, methodology, run};
@@ -9,6 +11,7 @@ use crate::engine::figure::Part;
 use crate::engine::number::grouped;
 use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
+use crate::site::markdown::can_render;
 use crate::site::marks::EvidenceMark;
 use crate::site::model::{FigureEntry, Site, ViewEntry};
 use crate::site::paths;
@@ -92,11 +95,30 @@ fn figures(site: &Site) -> Page {
             ("Cited figures", figures_table(&links, site.cited())),
         ],
         note: html!(
-            "All of them, unrounded: {}.",
-            links.to(paths::FIGURES_JSON, paths::FIGURES_JSON)
+            "All of them, unrounded: {}.{}",
+            links.to(paths::FIGURES_JSON, paths::FIGURES_JSON),
+            forwards(&links)
         ),
     };
     list.page(paths::FIGURES, Section::Figures)
+}
+
+/// A PDF links to `figures.html#ADDRESS`, since TeX cannot work out the name of a figure's page.
+fn forwards(links: &Links) -> Html {
+    let papers = links.site.documents.iter().filter(|it| !can_render(&it.checked.document));
+    let claims = papers.flat_map(|paper| &paper.checked.claims);
+    let pages: BTreeMap<_, _> = claims
+        .filter_map(|it| Some((&it.claim.address, links.site.entry(it.cited.as_ref())?)))
+        .collect();
+    let forward = |(address, entry): (&String, &FigureEntry)| {
+        html!(
+            "<a class=\"forward\" id=\"{}\" href=\"{}\">{}</a>",
+            address,
+            links.href(&entry.path),
+            entry.name()
+        )
+    };
+    pages.into_iter().map(forward).collect()
 }
 
 fn runs(site: &Site) -> Page {

@@ -96,10 +96,11 @@ pub fn demand_claims(checked: &Checked, rebuilt: &Rebuilt, served: &Served) -> V
         for claim in document.claims.iter().map(|checked| &checked.claim) {
             let (address, text) = (&claim.address, &claim.text);
             if expected.take(address, text) && !shown.take(address, text) {
-                let line = document.document.source.line_of(claim.span.start);
+                let (source, at) = (&document.document.source, claim.span.start);
+                let (file, line) = (source.name_at(at).unwrap_or_default(), source.line_of(at));
                 let message = format!("the page does not show `{text}` as a checked number");
                 let problem = Problem::new(Code::WrongNumber, message)
-                    .note(format!("it is claimed at {}:{line}", document.path()));
+                    .note(format!("it is claimed at {file}:{line}"));
                 problems.push(misleads(problem, &path));
             }
         }

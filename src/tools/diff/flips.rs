@@ -64,7 +64,7 @@ impl<'a> BothChecks<'a> {
                 diff.claims.push(Flip {
                     name: new.claim.text.clone(),
                     about: new.claim.address.clone(),
-                    file: source.name().map(str::to_owned),
+                    file: source.name_at(new.claim.span.start).map(str::to_owned),
                     line: Some(source.line_of(new.claim.span.start)),
                     before: Some(claim_result(old)),
                     after: Some(claim_result(new)),
@@ -93,7 +93,7 @@ impl<'a> BothChecks<'a> {
                 flips.push(Flip {
                     name: "view".to_owned(),
                     about: after.block.name.clone(),
-                    file: Some(new.path().to_owned()),
+                    file: new.document.source.name_at(after.block.span.start).map(str::to_owned),
                     line: Some(new.document.source.line_of(after.block.span.start)),
                     before: side_result(before.ok),
                     after: side_result(after.ok),

@@ -9,7 +9,7 @@ use super::Base;
 use super::definition::texts;
 use crate::engine::archive::Index;
 use crate::engine::diagnostic::{Problem, Result, Source};
-use crate::engine::document::{Document, Finding};
+use crate::engine::document::{Document, Finding, whole_text};
 use crate::engine::files::Root;
 use crate::engine::methodology::Pattern;
 use crate::engine::project::{CONFIG_FILE, DocumentList, PASSED_OVER, Project, first_wildcard};
@@ -71,7 +71,13 @@ fn documents_at(root: &Root, config: &Table) -> Result<Vec<Document>> {
             pattern.is_match(file) && !is_excluded && !is_passed_over(glob, file)
         })
     });
-    files.map(|file| Ok(Document::parse(Source::file(file, text(root, file)?)))).collect()
+    let mut documents = Vec::new();
+    for file in files {
+        // A notebook that could not be read then held nothing.
+        let source = whole_text(Source::file(file, text(root, file)?), root, false);
+        documents.extend(source.map(Document::parse));
+    }
+    Ok(documents)
 }
 
 /// Whether only a wildcard leads the glob into a place that a check does not look in.

@@ -1,14 +1,16 @@
 //! The markups that documents are written in. Each has a module here and an entry in [`ALL`].
 
+mod directive;
 mod html;
-mod latex;
+pub mod latex;
 pub mod markdown;
+mod marks;
 mod text;
 
 use std::fmt::Debug;
 
 use super::plain::Plain;
-use super::{Document, with_line_feeds};
+use super::{Document, Spelling, with_line_feeds};
 use crate::engine::diagnostic::Source;
 use crate::engine::view::block::Block;
 
@@ -40,6 +42,21 @@ pub trait Notation: Debug + Sync {
     /// Reads a document. Whatever is wrong with it is among its `problems`.
     fn parse(&self, source: Source) -> Document;
 
+    /// Reads a document without its claims, if there is more to that than its plain text.
+    fn parse_prose(&self, _source: Source) -> Option<Document> {
+        None
+    }
+
+    /// The plain text of a quote's template, if it depends on the document that is quoted.
+    fn template(&self, _document: &Document, _template: &str) -> Option<Plain> {
+        None
+    }
+
+    /// How an earlier release read this dialect, if templates that were written for it differ.
+    fn earlier_plain_text(&self) -> Option<fn(&str) -> Plain> {
+        None
+    }
+
     /// A quick test for [`Notation::first_binding`] that never misses, even in text quoted as JSON.
     fn may_hold_binding(&self, text: &str) -> bool;
 
@@ -49,11 +66,21 @@ pub trait Notation: Debug + Sync {
     /// Markup that shows this text, as it is, inside a claim.
     fn escape(&self, text: &str) -> String;
 
+    /// Markup that shows `new` in the place of `old`, or `None` if that place cannot be edited.
+    fn respell(&self, _old: &str, new: &str, _spelling: Spelling) -> Option<String> {
+        Some(self.escape(new))
+    }
+
     /// The claim that binds some markup to an address.
     fn write_claim(&self, markup: &str, address: &str) -> String;
 
     /// The marker that closes a view block.
     fn block_end(&self) -> &'static str;
+
+    /// Whether a blank line stands between a block and each of its markers.
+    fn pads_blocks(&self) -> bool {
+        true
+    }
 
     /// What stands between a block's two markers. Every line ends in a line feed.
     fn write_block(&self, block: &Block) -> String;
@@ -82,6 +109,9 @@ impl Dialect {
 
     /// Reads only the words and numbers of a document, for quotes to bind.
     pub fn parse_prose(&'static self, source: Source) -> Document {
+        if let Some(document) = self.notation.and_then(|it| it.parse_prose(source.clone())) {
+            return document;
+        }
         let plain = (self.plain_text)(&with_line_feeds(source.text()));
         let mut document = Document::new(source, self, plain);
         document.list_unchecked(&[], &[]);

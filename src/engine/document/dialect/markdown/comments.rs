@@ -1,10 +1,11 @@
 //! View blocks, findings and ignored blocks: what recount's comments mark out.
 
 use super::DocumentReader;
-use super::directive::{Directive, directive};
 use super::outline::Heading;
-use crate::engine::diagnostic::{Code, Source, Span, parse_toml_span};
-use crate::engine::document::{Finding, FindingSpec, UncheckedReason, ViewBlock, with_line_feeds};
+use crate::engine::diagnostic::{Source, Span};
+use crate::engine::document::dialect::directive::{Directive, directive};
+use crate::engine::document::dialect::marks::FindingPlace;
+use crate::engine::document::{UncheckedReason, with_line_feeds};
 
 const OPENING: &str = "<!--";
 const CLOSING: &str = "-->";
@@ -12,8 +13,8 @@ const CLOSING: &str = "-->";
 impl DocumentReader<'_> {
     pub(super) fn read_comments(&mut self) {
         // TOML does not take a lone carriage return for a line end either.
-        let source = Source::file(self.document.path(), with_line_feeds(self.text()));
-        let mut open_view: Option<(&str, Span)> = None;
+        let source = self.document.source.respelt(with_line_feeds(self.text()));
+        let mut open_view = None;
         for span in self.outline.comments.iter().cloned() {
             let comment = &source.text()[span.clone()];
             if !comment.ends_with(CLOSING) {
@@ -25,56 +26,17 @@ impl DocumentReader<'_> {
             let Some(directive) = directive(body) else {
                 continue;
             };
-            // Left open, the block would run on to a later one's end, and `update` would erase all between.
-            if directive != Directive::End {
-                self.complain_if_open(open_view.take());
-            }
+            self.document.follow(&directive, span.clone(), &mut open_view);
             match directive {
-                Directive::View(name) => open_view = Some((name, span)),
-                Directive::End => self.close_view(open_view.take(), span),
                 Directive::Finding(toml) => {
                     let end = span.end - CLOSING.len();
                     self.read_finding(&source, span, end - toml.len()..end);
                 }
                 Directive::Ignore => self.ignore_after(span),
-                Directive::Malformed(cure) => {
-                    self.complain(span, "recount does not know this comment", cure)
-                }
+                _ => {}
             }
         }
-        self.complain_if_open(open_view);
-    }
-
-    fn complain_if_open(&mut self, view: Option<(&str, Span)>) {
-        if let Some((name, span)) = view {
-            let message = format!("the block of the view `{name}` is never closed");
-            self.complain(span, message, "put `<!-- /recount -->` on a line after it");
-        }
-    }
-
-    fn close_view(&mut self, open: Option<(&str, Span)>, closing: Span) {
-        let Some((name, opening)) = open else {
-            let help = "open one above with `<!-- recount:view NAME -->`, or remove this";
-            return self.complain(closing, "this closes no view block", help);
-        };
-        let source = self.document.source.clone();
-        let text = source.text();
-        let is_alone = |span: &Span| {
-            text[source.lines_around(span)].trim_start_matches('\u{feff}').trim()
-                == &text[span.clone()]
-        };
-        if let Some(crowded) = [&opening, &closing].into_iter().find(|span| !is_alone(span)) {
-            let help = "give each of the two comments a line of its own, outside any quotation";
-            return self.complain(crowded.clone(), "a view's comment shares its line", help);
-        }
-        let line_end = source.lines_around(&opening).end;
-        let start = line_end + if text[line_end..].starts_with("\r\n") { 2 } else { 1 };
-        self.document.views.push(ViewBlock {
-            name: name.to_owned(),
-            content: start..source.lines_around(&closing).start,
-            span: opening.start..closing.end,
-            opening,
-        });
+        self.document.complain_if_open(open_view);
     }
 
     fn read_finding(&mut self, source: &Source, comment: Span, toml: Span) {
@@ -87,37 +49,13 @@ impl DocumentReader<'_> {
                 .is_some_and(|between| between.trim().is_empty())
         };
         let Some(heading) = above.last().filter(is_adjacent) else {
-            let help = "put the comment on the line after the heading that states the finding";
-            return self.complain(comment, "this finding has no heading", help);
+            return self.document.refuse_finding_without_heading(comment);
         };
-        let spec = match parse_toml_span::<FindingSpec>(source, toml) {
-            Ok(spec) => spec,
-            Err(problem) => {
-                return self.document.problems.push(problem.with_code(Code::BadDocument));
-            }
-        };
-        let mut faults = spec.faults();
-        if let Some(first) =
-            self.document.findings.iter().find(|finding| finding.spec.id == spec.id)
-        {
-            let line = self.document.source.line_of(first.spec.id.span.start);
-            let message = format!("the id `{}` is already used on line {line}", *spec.id);
-            faults.push(
-                spec.id.problem(Code::BadDocument, message).help("give each finding its own id"),
-            );
-        }
-        if !faults.is_empty() {
-            let faults = faults.into_iter().map(|fault| fault.with_code(Code::BadDocument));
-            return self.document.problems.extend(faults);
-        }
         let next = below.iter().find(|next| next.level <= heading.level);
-        self.document.findings.push(Finding {
-            title: self.document.plain.text()[heading.plain.clone()].trim().to_owned(),
-            section: heading.span.start..next.map_or(self.text().len(), |next| next.span.start),
-            heading: heading.span.clone(),
-            comment,
-            spec,
-        });
+        let section_end = next.map_or(self.text().len(), |next| next.span.start);
+        let (title, heading) = (heading.plain.clone(), heading.span.clone());
+        self.document
+            .add_finding(source, FindingPlace { title, heading, comment, toml, section_end });
     }
 
     /// Excuses the rest of the comment's own block or, if it ends that, the next block.

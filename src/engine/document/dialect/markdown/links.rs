@@ -7,8 +7,8 @@ use super::DocumentReader;
 use super::outline::Link;
 use crate::engine::diagnostic::{Code, Problem, Span};
 use crate::engine::document::claim::Place;
-use crate::engine::document::prose::Mention;
-use crate::engine::document::{Claim, Edit, LocalLink, UncheckedNumber, UncheckedReason, Written};
+use crate::engine::document::dialect::marks::room_around;
+use crate::engine::document::{Claim, Edit, LocalLink, UncheckedReason, Written};
 
 /// Schemes that may be a number's source though they have no `//`.
 const SOURCE_SCHEMES: &[&str] = &["mailto", "doi", "arxiv", "urn", "tel", "isbn"];
@@ -38,27 +38,15 @@ impl DocumentReader<'_> {
         self.document.plain.text()[link.plain.clone()].trim()
     }
 
-    fn mentions_in(&self, plain: &Span) -> impl Iterator<Item = &Mention> {
-        let first =
-            self.document.mentions.partition_point(|mention| mention.span.end <= plain.start);
-        self.document.mentions[first..].iter().take_while(|mention| mention.span.start < plain.end)
-    }
-
     fn read_given(&mut self, link: &Link) {
         self.excused.push((UncheckedReason::Given, link.span.clone()));
-        let text = self.link_text(link).to_owned();
-        let span = self.document.plain.source_of_text(&link.plain).unwrap_or(link.span.clone());
-        self.document.numbers.push(UncheckedNumber { span, text, reason: UncheckedReason::Given });
+        self.document.add_given(&link.span, &link.plain);
     }
 
-    /// The plain text between the links on either side of this one.
     fn room_around(&self, at: usize) -> Span {
         let links = &self.outline.links;
-        let own = &links[at].plain;
-        let start = at.checked_sub(1).map_or(0, |before| links[before].plain.end);
-        let end =
-            links.get(at + 1).map_or(self.document.plain.text().len(), |next| next.plain.start);
-        start.min(own.start)..end.max(own.end)
+        let beside = |step| Some(&links.get(at.checked_add_signed(step)?)?.plain);
+        room_around(beside(-1), &links[at].plain, beside(1), self.document.plain.text().len())
     }
 
     fn read_claim(&mut self, link: &Link, address: &str, room: Span) {
@@ -88,22 +76,12 @@ impl DocumentReader<'_> {
                 "keep to emphasis and code inside the link",
             ));
         }
-        let text = self.document.plain.text();
-        let members = self.mentions_in(&link.plain).flat_map(|mention| &mention.members);
-        let mut inside = members.filter(|member| {
-            member.digits.start < link.plain.end && member.digits.end > link.plain.start
-        });
-        let spilt = inside.find(|member| {
-            member.digits.start < link.plain.start || member.digits.end > link.plain.end
-        })?;
-        let (seen, claimed) = (&text[spilt.span.clone()], self.link_text(link));
-        let message = format!("readers see `{seen}`, but only `{claimed}` is in the claim");
-        Some((message, "put all the digits inside the link"))
+        Some((self.document.spilt_digits(&link.plain)?, "put all the digits inside the link"))
     }
 
     fn read_ordinary(&mut self, link: &Link) {
         let (text, target) = (self.link_text(link), link.target.trim());
-        let holds_result = self.mentions_in(&link.plain).any(|mention| mention.is_result);
+        let holds_result = self.document.mentions_in(&link.plain).any(|mention| mention.is_result);
         let is_number = Written::parse(text).is_ok() && !text.starts_with(char::is_alphabetic);
         let could_be_claim = holds_result || is_number;
         let span = link.span.clone();

@@ -3,7 +3,6 @@
 mod bindings;
 mod block;
 mod comments;
-mod directive;
 mod links;
 mod outline;
 mod strays;
@@ -16,14 +15,14 @@ use pulldown_cmark::Options;
 pub use write::{Align, markdown_cell, markdown_table};
 
 use super::{Dialect, Notation};
-use crate::engine::diagnostic::{Code, Problem, Source, Span};
+use crate::engine::diagnostic::{Source, Span};
 use crate::engine::document::{Document, UncheckedReason};
 use crate::engine::view::block::Block;
 use outline::Outline;
 
 pub static DIALECT: Dialect = Dialect {
     name: "Markdown",
-    extensions: &["md", "markdown", "mdx", "qmd", "rmd"],
+    extensions: &["md", "markdown", "mdx", "qmd", "rmd", "ipynb"],
     plain_text: |text| Outline::of(text).plain,
     notation: Some(&Markdown),
 };
@@ -99,8 +98,7 @@ impl DocumentReader<'_> {
     }
 
     fn complain(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        let problem = Problem::new(Code::BadDocument, message).help(help);
-        self.document.problems.push(problem.at(&self.document.source, span));
+        self.document.complain(span, message, help);
     }
 }
 

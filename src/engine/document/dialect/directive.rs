@@ -29,9 +29,7 @@ pub fn directive(body: &str) -> Option<Directive<'_>> {
     let (name, argument) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
     Some(match name {
         "view" if argument.split_whitespace().count() == 1 => Directive::View(argument.trim()),
-        "view" => {
-            Directive::Malformed("name one view, as in `<!-- recount:view board -->`".to_owned())
-        }
+        "view" => Directive::Malformed("name one view, as in `recount:view board`".to_owned()),
         "finding" => Directive::Finding(argument),
         "ignore" => Directive::Ignore,
         "" => Directive::Malformed(forms()),

@@ -1,13 +1,7 @@
-//! The text of LaTeX, without running any macro.
+//! The text of LaTeX as recount 0.1 read it, with no macro expanded and few commands known.
+//! Released projects have templates that were copied from this text, so it must not change.
 
-use super::Dialect;
 use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain};
-use crate::engine::document::table::TableMarkup;
-
-static TABULAR: TableMarkup = TableMarkup { writes_covered_cells: true, add_bold: |_| None };
-
-pub static DIALECT: Dialect =
-    Dialect { name: "LaTeX", extensions: &["tex", "ltx", "latex"], plain_text, notation: None };
 
 #[rustfmt::skip]
 const SYMBOLS: &[(&str, &str)] = &[
@@ -35,7 +29,7 @@ const SILENT: &[(&str, usize)] = &[
 const ENDS_BLOCK: &[&str] =
     &["\\", "par", "item", "begin", "end", "section", "subsection", "paragraph", "caption"];
 
-fn plain_text(text: &str) -> Plain {
+pub fn plain_text(text: &str) -> Plain {
     let (mut plain, mut at) = (Plain::default(), 0);
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -58,11 +52,6 @@ fn plain_text(text: &str) -> Plain {
             }
             '{' | '}' | '$' => 1,
             '\\' => command(text, at, &mut plain),
-            '&' if plain.current_table().is_some() => {
-                plain.close_cell(at);
-                plain.open_cell(at + 1);
-                1
-            }
             '&' => {
                 plain.end(CELL_END, at);
                 1
@@ -77,7 +66,6 @@ fn plain_text(text: &str) -> Plain {
             }
         };
     }
-    plain.finish_tables(text.len());
     plain
 }
 
@@ -101,17 +89,7 @@ fn command(text: &str, at: usize, plain: &mut Plain) -> usize {
         }
         rest = skip_group(rest, '{', '}').unwrap_or(rest);
     }
-    let end = text.len() - rest.len();
-    if has_columns {
-        plain.open_table(&TABULAR, at);
-        plain.open_cell(end);
-    } else if name == "\\" {
-        plain.close_row(at);
-        plain.open_cell(end);
-    } else if text[at..].starts_with("\\end{tabular}") {
-        plain.close_table(end);
-    }
-    end - at
+    text.len() - at - rest.len()
 }
 
 fn skip_group(text: &str, open: char, close: char) -> Option<&str> {
