@@ -19,7 +19,7 @@ use crate::host::durable::{Lock, replace_file};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "It never changes a finding's status or a quoted article. Exits 1 if `check` would still fail."
+    after_help = "It never changes a finding's status, nor a quote without `update = true`. Exits 1 if `check` would still fail."
 )]
 pub struct Args {
     /// Show the diff, and write nothing
@@ -149,6 +149,9 @@ fn print_changes(changes: &[&Change], output: &Output) {
     for together in changes.chunk_by(|a, b| sentence(a).is_some() && sentence(a) == sentence(b)) {
         for Change { file, line, what } in together {
             output.print(printable(&match what {
+                What::Claim { before, after, restyled: true, .. } => {
+                    format!("{file}:{line}: {before} → {after}, with its emphasis changed")
+                }
                 What::Claim { before, after, .. } => format!("{file}:{line}: {before} → {after}"),
                 What::View { name } => format!("{file}:{line}: the view `{name}`"),
             }));

@@ -123,14 +123,16 @@ impl<'a> Links<'a> {
         let own = Number { remark: None, ..number.clone() };
         let remark =
             number.remark.map(|it| html!(" <small class=\"remark\">{}</small>", it.to_string()));
-        html!(
-            "<a href=\"{}\" data-fig=\"{}\">{}</a>{}{}",
+        let mut link = html!(
+            "<a href=\"{}\" data-fig=\"{}\">{}</a>",
             self.href(&paths::figure(&whole_address(number))),
             number.address,
-            number.text(),
-            detail(&number.address, &lines(&own)),
-            remark.unwrap_or_default()
-        )
+            number.text()
+        );
+        if number.is_bold {
+            link = html!("<strong>{}</strong>", link);
+        }
+        html!("{}{}{}", link, detail(&number.address, &lines(&own)), remark.unwrap_or_default())
     }
 }
 

@@ -26,6 +26,8 @@ fn small_prints(figure: &Figure) -> impl Iterator<Item = String> {
             address: String::new(),
             form,
             remark: None,
+            is_bold: false,
+            worded: None,
         };
         number.detail()
     };

@@ -16,23 +16,36 @@ pub(super) fn check(
     problems: &mut Problems,
 ) -> CheckedClaim {
     let (source, claim) = (&document.source, claim.clone());
+    let without_figure = |claim: Claim, ok: bool| CheckedClaim {
+        claim,
+        cited: None,
+        part: Part::Value,
+        ok,
+        is_unread: false,
+        edits: Vec::new(),
+    };
+    if claim.is_void || (claim.is_gap && claim.lacks_rows) {
+        let ok = !claim.is_void;
+        return without_figure(claim, ok);
+    }
     let (cited, part) = match context.citations.get(&claim.address) {
         Ok(found) => found,
         Err(problem) => {
             problems.met_at(source, claim.span.clone(), problem);
-            return CheckedClaim {
-                claim,
-                cited: None,
-                part: Part::Value,
-                ok: false,
-                is_unread: false,
-                edits: Vec::new(),
-            };
+            return without_figure(claim, false);
         }
     };
-    let review = claim.review(&cited.figure, part, context.alternatives.get(cited));
+    let review = if claim.is_gap {
+        Some(review_gap(&claim, &cited.figure, part))
+    } else {
+        claim.review(&cited.figure, part, context.alternatives.get(cited))
+    };
     let is_read = review.is_some();
-    let Review { problem, edits } = review.unwrap_or_default();
+    let Review { mut problem, mut edits } = review.unwrap_or_default();
+    if !claim.may_update && !std::mem::take(&mut edits).is_empty() {
+        let help = "correct it, or give its quote `update = true` for `recount update` to do so";
+        problem = problem.map(|problem| problem.help(help));
+    }
     let is_unread = problem.as_ref().is_some_and(|problem| problem.code == Code::UnreadWords);
     let ok = is_read && !is_unread && !problem.as_ref().is_some_and(Problem::is_error);
     if let Some(problem) = problem {
@@ -48,6 +61,21 @@ pub(super) fn check(
     faults.extend(breaches(&context.project.config.policy, cited, part, status));
     problems.extend(faults.into_iter().map(|problem| problem.at(source, claim.span.clone())));
     CheckedClaim { claim, cited: Some(cited.clone()), part, ok, is_unread, edits }
+}
+
+/// A dash hides a result, unless the rows give none.
+fn review_gap(claim: &Claim, figure: &Figure, part: Part) -> Review {
+    if figure.part(part).is_err() {
+        return Review::default();
+    }
+    let cell = if claim.text.is_empty() {
+        "the cell is empty".to_owned()
+    } else {
+        format!("`{}` is written", claim.text)
+    };
+    let message = format!("{cell}, but the rows give {}", figure.part_text(part));
+    let help = "write the number in the form of its neighbours; a cell without one says that there are no such rows";
+    Review { problem: Some(Problem::new(Code::WrongNumber, message).help(help)), edits: Vec::new() }
 }
 
 /// Withdraws the edits that would be right by themselves, and make their sentence false.

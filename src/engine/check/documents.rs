@@ -3,15 +3,48 @@
 use indexmap::IndexMap;
 
 use super::ledger::Ledger;
+use super::tables::{QuotedTable, stray_bold};
 use super::{CheckedDocument, Context, Problems, blocks, claims};
 use crate::engine::diagnostic::{Code, Result, Severity, Source};
-use crate::engine::document::{Claim, Dialect, Document, UncheckedNumber, UncheckedReason};
-use crate::engine::project::{Project, Unbound, has_target};
+use crate::engine::document::{Accounts, Claim, Dialect, Document, GIVEN, Quote, UncheckedReason};
+use crate::engine::project::{Evidence, Plan, Project, Unbound, has_target};
 
 pub(super) struct ParsedDocuments {
     pub listed: Vec<Document>,
-    /// The quoted files by path. Their claims are those that the quotes make.
-    quoted: IndexMap<String, Document>,
+    /// The quoted files by path.
+    quoted: IndexMap<String, Quoted>,
+}
+
+struct Quoted {
+    /// Its claims are those that the quotes make.
+    document: Document,
+    tables: Vec<QuotedTable>,
+    accounts: Accounts,
+}
+
+impl Quoted {
+    fn add(&mut self, quote: &Quote, problems: &mut Problems) {
+        if let Some(name) = &quote.table {
+            match self.document.bind_table(quote, name) {
+                Ok(binding) => {
+                    self.accounts.add_table(&binding);
+                    self.tables.push(QuotedTable::new(quote, binding));
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        let Some(text) = &quote.text else { return };
+        let (claims, faults) = self.document.quote(text, &quote.figures);
+        problems.extend(faults);
+        for mut claim in claims {
+            if claim.address == GIVEN {
+                self.accounts.excused.push((UncheckedReason::Given, claim.span));
+            } else {
+                claim.may_update = quote.update;
+                self.document.claims.push(claim);
+            }
+        }
+    }
 }
 
 impl ParsedDocuments {
@@ -23,7 +56,7 @@ impl ParsedDocuments {
     /// Reads the files that `[[quotes]]` name, and finds each quote in its file.
     pub fn add_quoted(&mut self, project: &Project, problems: &mut Problems) -> Result<()> {
         for quote in &project.config.quotes {
-            let path = quote.document.strip_prefix("./").unwrap_or(&quote.document);
+            let path = quote.path();
             if !self.quoted.contains_key(path) {
                 let source =
                     project.read_quoted(path).map_err(|problem| quote.document.cite(problem))?;
@@ -33,18 +66,30 @@ impl ParsedDocuments {
                     problems.push(problem.help("give its path from the project's root"));
                     continue;
                 };
-                self.quoted.insert(path.to_owned(), Dialect::of(&source).parse_prose(source));
+                let document = Dialect::of(&source).parse_prose(source);
+                let (tables, accounts) = Default::default();
+                self.quoted.insert(path.to_owned(), Quoted { document, tables, accounts });
             }
-            let document = &mut self.quoted[path];
-            let (claims, faults) = document.quote(&quote.text, &quote.figures);
-            document.claims.extend(claims);
-            problems.extend(faults);
+            self.quoted[path].add(quote, problems);
         }
         Ok(())
     }
 
+    pub fn plan_tables(&self, plan: &mut Plan) {
+        self.quoted.values().flat_map(|quoted| &quoted.tables).for_each(|table| table.plan(plan));
+    }
+
+    /// Adds the claims of the quoted tables, which wait for the rows.
+    pub fn add_cells(&mut self, evidence: &Evidence, problems: &mut Problems) {
+        for Quoted { document, tables, accounts } in self.quoted.values_mut() {
+            tables.iter_mut().for_each(|table| table.add_claims(evidence, document, problems));
+            accounts.bound.extend(document.claims.iter().map(|claim| claim.span.clone()));
+        }
+    }
+
     pub fn claims(&self) -> impl Iterator<Item = &Claim> {
-        self.listed.iter().chain(self.quoted.values()).flat_map(|document| &document.claims)
+        let quoted = self.quoted.values().map(|quoted| &quoted.document);
+        self.listed.iter().chain(quoted).flat_map(|document| &document.claims)
     }
 
     /// Gives the listed documents, and then the quoted ones.
@@ -54,52 +99,74 @@ impl ParsedDocuments {
         ledger: &Ledger<'_>,
         problems: &mut Problems,
     ) -> (Vec<CheckedDocument>, Vec<CheckedDocument>) {
-        let mut check = |document: Document, numbers| {
-            problems.extend(document.problems.iter().cloned());
-            for link in &document.local_links {
-                if !has_target(&context.project.root, document.path(), &link.path) {
-                    problems.push(link.if_missing.clone());
-                }
-            }
-            let check_claim = |claim| claims::check(context, &document, claim, problems);
-            let claims = document.claims.iter().map(check_claim).collect();
-            let check_block = |block| blocks::check(context, &document, block, ledger, problems);
-            let blocks = document.views.iter().map(check_block).collect();
-            CheckedDocument { document, claims, blocks, numbers }
-        };
         let (mut listed, mut quoted) = (Vec::new(), Vec::new());
         for document in self.listed {
-            let numbers = numbers_outside_quotes(&document, self.quoted.get(document.path()));
-            listed.push(check(document, numbers));
+            let mut checked = check_one(context, document, ledger, problems);
+            let of_quotes = self.quoted.get(checked.path());
+            checked.numbers = match of_quotes {
+                Some(quoted) => checked.document.numbers_beside(&quoted.accounts),
+                None => checked.document.numbers.clone(),
+            };
+            let tables = of_quotes.map_or(&[][..], |quoted| &quoted.tables);
+            stray_bold::report(&checked, tables, problems);
+            report_unbound(context.project, &checked, false, problems);
+            listed.push(checked);
         }
-        for (path, document) in self.quoted {
-            let mut numbers = Vec::new();
-            if !listed.iter().any(|checked| checked.path() == path) {
-                numbers = numbers_outside_quotes(&document, Some(&document));
+        for (path, Quoted { document, tables, accounts }) in self.quoted {
+            let mut checked = check_one(context, document, ledger, problems);
+            if !listed.iter().any(|listed| listed.path() == path) {
+                checked.numbers = checked.document.numbers_beside(&accounts);
             }
-            quoted.push(check(document, numbers));
-        }
-        for checked in &mut listed {
-            claims::keep_meaning(checked, problems);
-            report_unbound(context.project, checked, problems);
+            tables.iter().for_each(|table| table.finish(context, &mut checked, problems));
+            stray_bold::report(&checked, &tables, problems);
+            report_unbound(context.project, &checked, true, problems);
+            quoted.push(checked);
         }
         (listed, quoted)
     }
 }
 
-/// `quoted` is the same file with the claims that quotes make, if there are any.
-fn numbers_outside_quotes(document: &Document, quoted: Option<&Document>) -> Vec<UncheckedNumber> {
-    let claims = quoted.map_or(&[][..], |quoted| &quoted.claims);
-    let is_open = |number: &&UncheckedNumber| !claims.iter().any(|it| number.overlaps(&it.span));
-    document.numbers.iter().filter(is_open).cloned().collect()
+fn check_one(
+    context: &Context<'_>,
+    document: Document,
+    ledger: &Ledger<'_>,
+    problems: &mut Problems,
+) -> CheckedDocument {
+    problems.extend(document.problems.iter().cloned());
+    for link in &document.local_links {
+        if !has_target(&context.project.root, document.path(), &link.path) {
+            problems.push(link.if_missing.clone());
+        }
+    }
+    let check_claim = |claim| claims::check(context, &document, claim, problems);
+    let claims = document.claims.iter().map(check_claim).collect();
+    let check_block = |block| blocks::check(context, &document, block, ledger, problems);
+    let blocks = document.views.iter().map(check_block).collect();
+    let (cells, numbers) = Default::default();
+    let mut checked = CheckedDocument { document, claims, blocks, cells, numbers };
+    claims::keep_meaning(&mut checked, problems);
+    checked
 }
 
-fn report_unbound(project: &Project, checked: &CheckedDocument, problems: &mut Problems) {
+fn report_unbound(
+    project: &Project,
+    checked: &CheckedDocument,
+    is_only_quoted: bool,
+    problems: &mut Problems,
+) {
     let severity = match project.config.policy.unbound {
         Unbound::Allow => return,
         Unbound::Warn => Severity::Warning,
         Unbound::Deny => Severity::Error,
     };
-    let unbound = checked.numbers.iter().filter(|it| it.reason == UncheckedReason::Unbound);
-    problems.extend(unbound.map(|number| checked.document.unbound(number).with_severity(severity)));
+    for number in checked.numbers.iter().filter(|it| it.reason == UncheckedReason::Unbound) {
+        let mut problem = checked.document.unbound(number).with_severity(severity);
+        if is_only_quoted {
+            problem = problem.help(
+                "bind it in `[[quotes]]`, where the address `given` marks a constant; \
+                 `recount suggest` proposes addresses",
+            );
+        }
+        problems.push(problem);
+    }
 }

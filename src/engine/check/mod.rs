@@ -19,6 +19,7 @@ mod order;
 mod problems;
 mod references;
 mod report;
+mod tables;
 pub mod update;
 mod verdicts;
 mod views;
@@ -27,14 +28,14 @@ use std::sync::Arc;
 
 pub use cited::Cited;
 pub use history::{Base, Change};
-pub use model::{Checked, CheckedBlock, CheckedClaim, CheckedDocument, CheckedFinding};
+pub use model::{CellMend, Checked, CheckedBlock, CheckedClaim, CheckedDocument, CheckedFinding};
 pub use report::Report;
 pub use verdicts::CheckedTest;
 
 use crate::engine::diagnostic::{Code, Problem, Result, Severity};
 use crate::engine::project::{DRAFT_SUFFIX, Evidence, Groupings, Plan, Project};
 use alternatives::Alternatives;
-use cited::{Addresses, Citations};
+use cited::Citations;
 use documents::ParsedDocuments;
 use problems::Problems;
 
@@ -66,7 +67,6 @@ pub fn check_both(sides: [Arc<Project>; 2], options: &Options) -> Result<[Checke
 /// All that is known before any row is read.
 struct Read {
     documents: ParsedDocuments,
-    addresses: Addresses,
     problems: Problems,
     notes: Vec<String>,
 }
@@ -80,20 +80,20 @@ fn read(project: &Arc<Project>, options: &Options) -> Result<(Read, Plan)> {
     let notes = check_versions(project, &mut problems);
     let mut documents = ParsedDocuments::of(list.sources);
     documents.add_quoted(project, &mut problems)?;
-    let addresses = cited::addresses(project, &documents);
-    let mut plan = plan(project, &addresses);
+    let mut plan = plan(project, &documents);
     if options.suggest_units {
         plan.suggest_units();
     }
     plan.look_for_reversals(plan.groupings());
-    Ok((Read { documents, addresses, problems, notes }, plan))
+    Ok((Read { documents, problems, notes }, plan))
 }
 
 fn judge(read: Read, evidence: Evidence, options: &Options) -> Result<Checked> {
-    let Read { documents, addresses, mut problems, mut notes } = read;
+    let Read { mut documents, mut problems, mut notes } = read;
     let project = &evidence.project.clone();
     let verification = project.store.verify();
-    let citations = Citations::resolve(&evidence, addresses);
+    documents.add_cells(&evidence, &mut problems);
+    let citations = Citations::resolve(&evidence, cited::addresses(project, &documents));
     let mut alternatives = Alternatives::default();
     if !options.skip_alternatives {
         alternatives = Alternatives::of_wrong_claims(project, &citations, documents.claims());
@@ -163,9 +163,13 @@ fn check_versions(project: &Project, problems: &mut Problems) -> Vec<String> {
 }
 
 /// Everything that a check reads.
-fn plan(project: &Arc<Project>, addresses: &Addresses) -> Plan {
+fn plan(project: &Arc<Project>, documents: &ParsedDocuments) -> Plan {
     let mut plan = Plan::new(project);
-    addresses.values().flatten().for_each(|address| plan.address(address));
+    cited::addresses(project, documents)
+        .values()
+        .flatten()
+        .for_each(|address| plan.address(address));
+    documents.plan_tables(&mut plan);
     project.config.views.keys().for_each(|name| plan.view(name));
     gates::plan(project, &mut plan);
     plan
@@ -178,7 +182,7 @@ pub fn groupings(project: &Arc<Project>) -> Groupings {
     let mut documents = ParsedDocuments::of(sources);
     // A check reports whatever is wrong with the quotes.
     let _ = documents.add_quoted(project, &mut Problems::default());
-    plan(project, &cited::addresses(project, &documents)).groupings()
+    plan(project, &documents).groupings()
 }
 
 /// What every part of the check looks things up in.

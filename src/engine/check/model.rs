@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::{Change, CheckedTest, Cited};
 use crate::engine::archive::RunStatus;
-use crate::engine::diagnostic::{Problem, Source};
+use crate::engine::diagnostic::{Problem, Source, Span};
 use crate::engine::document::{Claim, Document, Edit, Finding, UncheckedNumber, ViewBlock};
 use crate::engine::figure::Part;
 use crate::engine::gate::GateOutcome;
@@ -69,6 +69,8 @@ pub struct CheckedDocument {
     pub document: Document,
     pub claims: Vec<CheckedClaim>,
     pub blocks: Vec<CheckedBlock>,
+    /// The cells of quoted tables that `update` rewrites. Their claims have no edits of their own.
+    pub cells: Vec<CellMend>,
     /// Its result-like numbers that no claim or quote binds. A file that is both a document and
     /// quoted has them as a document only, so that they count once.
     pub numbers: Vec<UncheckedNumber>,
@@ -91,6 +93,18 @@ pub struct CheckedClaim {
     pub is_unread: bool,
     /// The edits to its source that `update` may make.
     pub edits: Vec<Edit>,
+}
+
+/// All the edits to one cell: of its numbers, its bold and its padding.
+pub struct CellMend {
+    pub span: Span,
+    pub edits: Vec<Edit>,
+    /// What it read before.
+    pub text: String,
+    /// It is empty if the cell's number is someone else's.
+    pub address: String,
+    /// Whether bold or underlining comes or goes.
+    pub is_restyled: bool,
 }
 
 pub struct CheckedBlock {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Checked, CheckedBlock, CheckedDocument, Options, check};
+use super::{CellMend, Checked, CheckedBlock, CheckedDocument, Options, check};
 use crate::engine::diagnostic::{Code, Problem, Result, Source, Span, conflict_sides};
 use crate::engine::document::{Claim, Document, Edit};
 use crate::engine::files::{Memory, Root};
@@ -42,6 +42,9 @@ pub enum What {
         after: String,
         /// The sentence as it now reads. Its words may no longer fit its number.
         sentence: String,
+        /// Whether it is a table's cell whose bold or underlining came or went.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        restyled: bool,
     },
     View {
         name: String,
@@ -57,13 +60,18 @@ struct Mend<'a> {
 
 enum Mended<'a> {
     Claim(&'a Claim),
+    Cell(&'a CellMend),
     View(&'a str),
 }
 
 impl Checked {
     /// The documents that need changing. A figure whose archive failed is absent, and so changes nothing.
     pub fn revisions(&self) -> Vec<Revision> {
-        self.documents.iter().flat_map(revise).collect()
+        let mut by_path: IndexMap<&str, Vec<&CheckedDocument>> = IndexMap::new();
+        for document in self.documents_and_quotes() {
+            by_path.entry(document.path()).or_default().push(document);
+        }
+        by_path.values().flat_map(|readings| revise(readings)).collect()
     }
 }
 
@@ -124,17 +132,11 @@ pub fn merged(project: &Project) -> Result<Vec<(Source, String)>> {
     Ok(merged)
 }
 
-fn revise(document: &CheckedDocument) -> Vec<Revision> {
+/// A file that is both a document and quoted has two readings, whose edits are made together.
+fn revise(readings: &[&CheckedDocument]) -> Vec<Revision> {
+    let Some(document) = readings.last() else { return Vec::new() };
     let before = &document.document.source;
-    let blocks = document.blocks.iter();
-    let claims =
-        document.claims.iter().filter(|checked| !checked.edits.is_empty()).map(|checked| Mend {
-            span: checked.claim.extent.clone(),
-            edits: checked.edits.clone(),
-            mended: Mended::Claim(&checked.claim),
-        });
-    let mut mends: Vec<_> =
-        blocks.filter_map(|checked| refresh(&document.document, checked)).chain(claims).collect();
+    let mut mends: Vec<_> = readings.iter().flat_map(|reading| mends_of(reading)).collect();
     mends.sort_by_key(|mend| mend.span.start);
     // Edits must not overlap, so of two that would, the second waits for the next pass.
     mends.dedup_by(|next, kept| next.span.start < kept.span.end);
@@ -186,6 +188,22 @@ fn revise_file(
     })
 }
 
+fn mends_of(document: &CheckedDocument) -> impl Iterator<Item = Mend<'_>> {
+    let blocks = document.blocks.iter().filter_map(|it| refresh(&document.document, it));
+    let stale = document.claims.iter().filter(|checked| !checked.edits.is_empty());
+    let claims = stale.map(|checked| Mend {
+        span: checked.claim.extent.clone(),
+        edits: checked.edits.clone(),
+        mended: Mended::Claim(&checked.claim),
+    });
+    let cells = document.cells.iter().map(|cell| Mend {
+        span: cell.span.clone(),
+        edits: cell.edits.clone(),
+        mended: Mended::Cell(cell),
+    });
+    blocks.chain(claims).chain(cells)
+}
+
 /// A block's new content takes the indentation and the line end of its opening marker.
 fn refresh<'a>(document: &Document, checked: &'a CheckedBlock) -> Option<Mend<'a>> {
     let (source, block) = (&document.source, &checked.block);
@@ -208,17 +226,20 @@ fn describe(mends: &[Mend<'_>], after: &Document) -> Vec<What> {
         let start = mend.span.start + added - removed;
         added += mend.edits.iter().map(|edit| edit.text.len()).sum::<usize>();
         removed += mend.edits.iter().map(|edit| edit.span.len()).sum::<usize>();
+        let of_claim = |address: &str, before: &str, is_restyled: bool| {
+            let excerpt = after.excerpt(&(start..mend.span.end + added - removed));
+            What::Claim {
+                address: address.to_owned(),
+                before: before.to_owned(),
+                sentence: excerpt.sentence(),
+                after: excerpt.text.trim().to_owned(),
+                restyled: is_restyled,
+            }
+        };
         match mend.mended {
             Mended::View(name) => What::View { name: name.to_owned() },
-            Mended::Claim(claim) => {
-                let excerpt = after.excerpt(&(start..mend.span.end + added - removed));
-                What::Claim {
-                    address: claim.address.clone(),
-                    before: claim.statement().to_owned(),
-                    sentence: excerpt.sentence(),
-                    after: excerpt.text,
-                }
-            }
+            Mended::Claim(claim) => of_claim(&claim.address, claim.statement(), false),
+            Mended::Cell(cell) => of_claim(&cell.address, &cell.text, cell.is_restyled),
         }
     };
     mends.iter().map(change).collect()

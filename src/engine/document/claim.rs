@@ -2,7 +2,7 @@
 
 use super::plain::Plain;
 use super::written::{Review, Setting};
-use super::{Dialect, Document, Edit, Notation, Spellings, Written, standing};
+use super::{Dialect, Document, Edit, Spellings, Written, standing};
 use crate::engine::diagnostic::{Problem, Span};
 use crate::engine::figure::{Address, Alternative, Figure, Part};
 use crate::engine::view::BEST;
@@ -22,6 +22,14 @@ pub struct Claim {
     pub address: String,
     /// `None` if the text is unreadable, which is among the problems that came with the claim.
     pub written: Option<Written>,
+    /// Whether `update` may rewrite it. For a quote's claim, the quote must say so.
+    pub may_update: bool,
+    /// Whether it is a table's cell without a number, which says that there are no such rows.
+    pub is_gap: bool,
+    /// Whether it is a table's cell that has no rows behind it.
+    pub lacks_rows: bool,
+    /// Whether it is a table's cell whose address could not be settled. That has been reported.
+    pub is_void: bool,
     /// The text of the extent.
     plain: Plain,
     spellings: Spellings,
@@ -58,9 +66,18 @@ impl Claim {
         place: Place,
         address: &str,
     ) -> (Claim, Option<Problem>) {
+        let heading = document.plain.column_heading(place.link.start).map(|it| it.join("\t"));
+        Claim::read_under(document, place, heading.as_deref(), address)
+    }
+
+    /// The same under these headings, which tabs part.
+    pub(super) fn read_under(
+        document: &Document,
+        place: Place,
+        heading: Option<&str>,
+        address: &str,
+    ) -> (Claim, Option<Problem>) {
         let (plain, Place { span, link, room }) = (&document.plain, place);
-        let heading = plain.column_heading(link.start);
-        let heading = heading.as_deref();
         let setting = Setting { text: plain.text(), link: link.clone(), room, heading };
         let (written, whole, mut problem) = match Written::in_setting(&setting) {
             Ok((written, whole)) => (Some(written), whole, None),
@@ -84,6 +101,10 @@ impl Claim {
             address: address.to_owned(),
             written,
             spellings: document.spellings.slice(&whole),
+            may_update: true,
+            is_gap: false,
+            lacks_rows: false,
+            is_void: false,
             plain: plain.slice(whole),
             dialect: document.dialect,
             keep_label: None,
@@ -118,10 +139,7 @@ impl Claim {
                 return Some(Review { problem: Some(problem), edits: Vec::new() });
             }
         };
-        let Some(notation) = self.dialect.notation else {
-            return Some(Review { edits: Vec::new(), ..review });
-        };
-        match in_source(std::mem::take(&mut review.edits), plain, spellings, notation) {
+        match in_source(std::mem::take(&mut review.edits), plain, spellings, self.dialect) {
             Some(edits) => review.edits = edits,
             None => review.problem = review.problem.map(|problem| problem.help(IN_MACRO)),
         }
@@ -140,7 +158,7 @@ fn in_source(
     edits: Vec<Edit>,
     plain: &Plain,
     spellings: &Spellings,
-    notation: &dyn Notation,
+    dialect: &Dialect,
 ) -> Option<Vec<Edit>> {
     let mut in_source = Vec::new();
     for Edit { span, text } in edits.into_iter().flat_map(|edit| edit.around_power(plain.text())) {
@@ -152,7 +170,10 @@ fn in_source(
             return None;
         }
         // A blank claim is filled with names from the methodology, which may hold anything.
-        let text = notation.respell(old, &text, spellings.at(span.start))?;
+        let text = match dialect.notation {
+            Some(notation) => notation.respell(old, &text, spellings.at(span.start))?,
+            None => dialect.escape_text(&text),
+        };
         in_source.extend(plain.source_edits(Edit { span, text }));
     }
     Some(in_source)

@@ -33,7 +33,7 @@ impl Document {
         Excerpt {
             before: before.trim_start().replace(CELL_END, " | "),
             after: after.trim_end().replace(CELL_END, " | "),
-            column: self.plain.column_heading(inner.start),
+            column: self.plain.column_heading(inner.start).map(|lines| lines.join(" / ")),
             text: text[inner].to_owned(),
         }
     }

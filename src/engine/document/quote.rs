@@ -4,7 +4,7 @@ use super::claim::Place;
 use super::plain::{BLOCK_END, CELL_END};
 use super::prose::Mention;
 use super::written::DASHES;
-use super::{Claim, Document};
+use super::{Claim, Document, markdown};
 use crate::engine::diagnostic::{Code, Located, Problem, Span, abbreviate, counted};
 
 const HOLE: &str = "{}";
@@ -12,6 +12,13 @@ const HOLE: &str = "{}";
 const PLACEHOLDER: &str = "\u{fffc}";
 /// A hole holds a number and its details, which take no more bytes than this.
 const LONGEST_HOLE: usize = 120;
+
+/// The text of a template between two holes.
+struct Literal {
+    chars: Vec<char>,
+    /// Whether the ends of cells and rows count, and are not just spaces.
+    is_row: bool,
+}
 
 impl Document {
     /// A claim for each hole of each occurrence of the template, with whatever is wrong.
@@ -57,25 +64,46 @@ impl Document {
 
     /// The holes of each occurrence, as spans of the plain text.
     fn occurrences(&self, template: &str) -> Vec<Vec<Span>> {
-        let found = self.find_all(template.split(HOLE));
+        let found = self.find_all(template.split(HOLE), false);
         if !found.is_empty() {
             return found;
         }
-        let stripped = (self.dialect.plain_text)(&template.replace(HOLE, PLACEHOLDER));
-        let keeps_holes =
-            stripped.text().matches(PLACEHOLDER).count() == template.matches(HOLE).count();
-        if keeps_holes { self.find_all(stripped.text().split(PLACEHOLDER)) } else { found }
+        let stripped = self.without_markup(&template.replace(HOLE, PLACEHOLDER));
+        if stripped.matches(PLACEHOLDER).count() != template.matches(HOLE).count() {
+            return found;
+        }
+        // A template that is written as a row says which cell each number is in.
+        let is_row = stripped.contains(CELL_END) || template.trim_end().ends_with("\\\\");
+        self.find_all(stripped.trim_start().split(PLACEHOLDER), is_row)
     }
 
-    fn find_all<'a>(&self, literals: impl Iterator<Item = &'a str>) -> Vec<Vec<Span>> {
-        let literals: Vec<Vec<char>> =
-            literals.map(|literal| literal.chars().filter_map(folded).collect()).collect();
-        let text = self.plain.text();
-        let starts: Vec<usize> = if let Some(&first) = literals.first().and_then(|it| it.first()) {
-            text.match_indices(|c| folded(c) == Some(first)).map(|(at, _)| at).collect()
-        } else {
-            self.mentions.iter().filter(|it| it.stands_alone).map(|it| it.span.start).collect()
+    fn without_markup(&self, template: &str) -> String {
+        let read = |text: &str| (self.dialect.plain_text)(text).text().to_owned();
+        // Markdown sees no table in one row alone.
+        if std::ptr::eq(self.dialect, &markdown::DIALECT) && template.contains('|') {
+            let cells = template.trim().split('|').map(|cell| read(cell.trim()).trim().to_owned());
+            return Vec::from_iter(cells).join("\t");
+        }
+        read(template)
+    }
+
+    fn find_all<'a>(
+        &self,
+        literals: impl Iterator<Item = &'a str>,
+        is_row: bool,
+    ) -> Vec<Vec<Span>> {
+        let literal = |text: &str| Literal {
+            chars: text.chars().filter_map(|c| significant(c, is_row)).collect(),
+            is_row,
         };
+        let literals: Vec<Literal> = literals.map(literal).collect();
+        let text = self.plain.text();
+        let starts: Vec<usize> =
+            if let Some(&first) = literals.first().and_then(|it| it.chars.first()) {
+                text.match_indices(|c| folded(c) == Some(first)).map(|(at, _)| at).collect()
+            } else {
+                self.mentions.iter().filter(|it| it.stands_alone).map(|it| it.span.start).collect()
+            };
         let mut found: Vec<Vec<Span>> = Vec::new();
         for start in starts {
             let is_taken =
@@ -88,15 +116,16 @@ impl Document {
     }
 
     /// Each hole is the shortest that lets the next literal follow.
-    fn match_at(&self, start: usize, literals: &[Vec<char>]) -> Option<Vec<Span>> {
+    fn match_at(&self, start: usize, literals: &[Literal]) -> Option<Vec<Span>> {
         let (first, rest) = literals.split_first()?;
         let mut at = self.literal_at(start, first)?;
-        let mut is_anchored = !first.is_empty();
+        let mut is_anchored = !first.chars.is_empty();
         let mut holes = Vec::new();
         for literal in rest {
             let text = &self.plain.text()[at..];
-            at += text.len() - text.trim_start().len();
-            let ends = if is_anchored && !literal.is_empty() {
+            at += text.len()
+                - text.trim_start_matches(|c| significant(c, literal.is_row).is_none()).len();
+            let ends = if is_anchored && !literal.chars.is_empty() {
                 self.free_ends(at)
             } else {
                 self.number_ends(at)
@@ -104,7 +133,7 @@ impl Document {
             let (end, next) =
                 ends.into_iter().find_map(|end| Some((end, self.literal_at(end, literal)?)))?;
             holes.push(at..end);
-            (at, is_anchored) = (next, !literal.is_empty());
+            (at, is_anchored) = (next, !literal.chars.is_empty());
         }
         (!self.splits_word(at)).then_some(holes)
     }
@@ -147,13 +176,17 @@ impl Document {
     }
 
     /// Where the literal ends, if it stands here.
-    fn literal_at(&self, start: usize, literal: &[char]) -> Option<usize> {
-        let mut seen = self.plain.text()[start..]
-            .char_indices()
-            .filter_map(|(at, c)| Some((start + at + c.len_utf8(), folded(c)?)));
+    fn literal_at(&self, start: usize, literal: &Literal) -> Option<usize> {
+        let text = self.plain.text();
+        let seen = text[start..].char_indices().filter_map(|(at, c)| {
+            Some((start + at + c.len_utf8(), significant(c, literal.is_row)?))
+        });
+        let mut seen = seen.chain([(text.len(), BLOCK_END)]);
         let mut end = start;
-        for wanted in literal {
-            (end, _) = seen.next().filter(|(_, c)| c == wanted)?;
+        for &wanted in &literal.chars {
+            // The end of a row also ends its last cell.
+            let fits = |c: char| c == wanted || (c, wanted) == (BLOCK_END, CELL_END);
+            (end, _) = seen.next().filter(|&(_, c)| fits(c))?;
         }
         (!self.splits_numeral(end)).then_some(end)
     }
@@ -186,8 +219,12 @@ impl Document {
     }
 }
 
+fn significant(c: char, is_in_row: bool) -> Option<char> {
+    if is_in_row && [CELL_END, BLOCK_END].contains(&c) { Some(c) } else { folded(c) }
+}
+
 /// A character as quotes are compared: no spaces, and one kind each of dash and quotation mark.
-fn folded(c: char) -> Option<char> {
+pub(super) fn folded(c: char) -> Option<char> {
     match c {
         '\u{ad}' | '\u{200b}' | '\u{feff}' => None,
         '‘' | '’' | '`' => Some('\''),

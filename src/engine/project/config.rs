@@ -8,6 +8,7 @@ use super::SeriesRule;
 use crate::engine::diagnostic::{
     Code, Located, OneOrMany, Problem, Result, Source, did_you_mean, parse_toml,
 };
+use crate::engine::document::Quote;
 use crate::engine::expr::Formula;
 use crate::engine::figure::{Part, RunChoice};
 use crate::engine::files::Root;
@@ -91,18 +92,6 @@ pub struct NamedFigure {
     pub display: Option<Located<String>>,
 }
 
-/// Binds the numbers of a document that cannot carry links.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Quote {
-    /// An HTML, LaTeX, Markdown or plain text file in the project.
-    pub document: Located<String>,
-    /// Words that occur in it, with `{}` for each number.
-    pub text: Located<String>,
-    /// An address for each `{}`.
-    pub figures: OneOrMany,
-}
-
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
@@ -157,6 +146,7 @@ impl Config {
         }
         config.figure_order(config.figures.keys().map(String::as_str))?;
         config.gates.iter().try_for_each(Gate::validate)?;
+        config.quotes.iter().try_for_each(Quote::validate)?;
         Ok(config)
     }
 

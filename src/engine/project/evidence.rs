@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{NamedFigure, Project, Query, QueryArm, RowQuery, Scoring};
 use crate::engine::diagnostic::{Problem, Result};
+use crate::engine::document::Written;
 use crate::engine::expr::{Formula, Operands};
 use crate::engine::figure::{Address, Dataset, Figure, Metric, Part, Pooling, Selection};
 use crate::engine::methodology::parse_display;
@@ -191,7 +192,7 @@ impl Evidence {
         let placed = |problem: Problem| {
             if problem.file.is_some() { problem } else { spec.cite(problem) }
         };
-        view::compute(name, spec, dataset, edition).map(Arc::new).map_err(placed)
+        view::compute(name, spec, dataset, edition, Written::restate).map(Arc::new).map_err(placed)
     }
 
     fn compute_named(&self, name: &str) -> Result<Figure> {

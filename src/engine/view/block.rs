@@ -47,16 +47,20 @@ pub struct Grid {
 pub struct Row {
     pub cells: Vec<String>,
     pub cell_spans: Vec<Span>,
+    /// Whether each cell is bold. Those past its end are not.
+    pub bold: Vec<bool>,
     pub span: Span,
     /// Whether it was written with more or fewer cells than the header has.
     pub is_ragged: bool,
-    /// For each cell, whether it is bold. Those past the end are not.
-    pub bold: Vec<bool>,
 }
 
 impl Row {
     pub fn of(cells: impl IntoIterator<Item = impl Into<String>>) -> Row {
         Row { cells: cells.into_iter().map(Into::into).collect(), ..Row::default() }
+    }
+
+    pub fn is_bold(&self, column: usize) -> bool {
+        self.bold.get(column) == Some(&true)
     }
 }
 
@@ -103,9 +107,13 @@ impl View {
 }
 
 fn grid(table: &Table) -> Grid {
+    let row = |cells: &Vec<Cell>| Row {
+        bold: cells.iter().map(|cell| matches!(cell, Cell::Number(it) if it.is_bold)).collect(),
+        ..Row::of(cells.iter().map(Cell::plain))
+    };
     Grid {
         header: Row::of(&table.header),
-        rows: table.rows.iter().map(|row| Row::of(row.iter().map(Cell::plain))).collect(),
+        rows: table.rows.iter().map(row).collect(),
         is_numeric: (0..table.header.len()).map(|column| table.is_numeric(column)).collect(),
     }
 }

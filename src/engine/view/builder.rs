@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::plot::Plot;
 use super::source::source;
-use super::{Cell, Edition, Entry, Form, Number, Spec, Table, View, ViewNote, notes};
+use super::{Cell, Edition, Entry, Form, Number, Restate, Spec, Table, View, ViewNote, notes};
 use crate::engine::diagnostic::{Code, Located, Problem, Result};
 use crate::engine::expr::Formula;
 use crate::engine::figure::{
@@ -20,6 +20,7 @@ pub struct ViewBuilder<'a> {
     pub dataset: &'a Dataset,
     /// The release whose wording is wanted.
     pub edition: Edition,
+    pub restate: Restate,
     entries: Vec<Entry>,
     /// A note for each set of conditions that left rows undecided.
     undecided: Vec<ViewNote>,
@@ -43,12 +44,14 @@ impl<'a> ViewBuilder<'a> {
         spec: &'a Spec,
         dataset: &'a Dataset,
         edition: Edition,
+        restate: Restate,
     ) -> ViewBuilder<'a> {
         ViewBuilder {
             name,
             spec,
             dataset,
             edition,
+            restate,
             entries: Vec::new(),
             undecided: Vec::new(),
             warnings: Vec::new(),
@@ -165,6 +168,8 @@ impl<'a> ViewBuilder<'a> {
             address: entry.address(self.name, part),
             form,
             remark: None,
+            is_bold: false,
+            worded: None,
         }
     }
 

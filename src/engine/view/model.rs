@@ -3,8 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::plot::Plot;
-use super::{Kind, ViewNote};
+use super::{Kind, ViewNote, Worded};
 use crate::engine::diagnostic::Problem;
 use crate::engine::figure::{Figure, Group, Part};
 use crate::engine::number::grouped;
@@ -77,6 +80,7 @@ impl Cell {
     pub fn plain(&self) -> String {
         match self {
             Cell::Text(text) => text.clone(),
+            Cell::Number(Number { worded: Some(worded), .. }) => worded.shown.clone(),
             Cell::Number(number) => match number.detail() {
                 Some(detail) => format!("{} ({detail})", number.text()),
                 None => number.text(),
@@ -94,6 +98,9 @@ pub struct Number {
     pub address: String,
     pub form: Form,
     pub remark: Option<Remark>,
+    pub is_bold: bool,
+    /// Its text in the form that its view's `cell` asks for, in place of the usual one.
+    pub worded: Option<Worded>,
 }
 
 /// How a figure stands among the others in its column. It ends the number's detail.
@@ -111,6 +118,16 @@ impl fmt::Display for Remark {
             Remark::Tied => "≈ best",
         })
     }
+}
+
+/// Which cells of a table are bold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Bolding {
+    /// The best value, and any that equal it.
+    Best,
+    /// The best value, and any whose difference from it could be zero.
+    Tied,
 }
 
 /// What stands beside a number.
@@ -132,6 +149,9 @@ pub enum Form {
 impl Number {
     /// The number alone, which holds as a claim on the address unless it is `undefined`.
     pub fn text(&self) -> String {
+        if let Some(worded) = &self.worded {
+            return worded.statement.clone();
+        }
         match (self.form, self.figure.k) {
             (Form::Fraction, Some(k)) => format!("{k}/{}", self.figure.n),
             _ if self.figure.undefined == Some(Undefined::NoCrossover) => "none".to_owned(),

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::builder::label;
 use super::wording::{joined, one_line, sentence};
-use super::{Cell, Edition, Entry, Form, Number, Remark, interval_words};
+use super::{Bolding, Cell, Edition, Entry, Form, Number, Remark, interval_words};
 use crate::engine::diagnostic::counted;
 use crate::engine::expr::Formula;
 use crate::engine::figure::{Figure, Kind, Metric};
@@ -50,12 +50,19 @@ pub enum ViewNote {
     RepeatedRows,
     Top { shown: usize, all: usize },
     NotRanked,
+    Bold(Bolding),
+    CellTerms(String),
+    CellSizes { usual: String, others: Vec<String> },
+    Average { across: String },
 }
 
 impl ViewNote {
     /// Whether it explains how the tables are written, and so belongs with them.
     pub fn is_notation(&self) -> bool {
-        matches!(self, ViewNote::Brackets(_) | ViewNote::TieMark)
+        matches!(
+            self,
+            ViewNote::Brackets(_) | ViewNote::TieMark | ViewNote::Bold(_) | ViewNote::CellTerms(_)
+        )
     }
 }
 
@@ -74,6 +81,18 @@ impl fmt::Display for ViewNote {
                 sentence(&format!("{} ({})", reason.replace('`', ""), list(places)))
             }
             Caveat { note, places } => format!("Caveat: {note} ({}).", list(places)),
+            Bold(Bolding::Best) => "Bold marks the best value in each column.".to_owned(),
+            Bold(Bolding::Tied) => "Bold marks the best value in each column, and any whose \
+                                    difference from it could be zero."
+                .to_owned(),
+            CellTerms(terms) => format!("Each cell is the value {terms}."),
+            CellSizes { usual, others } if others.is_empty() => format!("Each cell has {usual}."),
+            CellSizes { usual, others } => {
+                format!("Each cell has {usual}, except {}.", list(others))
+            }
+            Average { across } => {
+                format!("The average is the plain mean over the values of {across}.")
+            }
             NoRowLeft => "No row is left to show.".to_owned(),
             Undecided { rows, conditions } => format!(
                 "Left out as undecided: {} in which {} meets a missing value.",

@@ -22,5 +22,5 @@ pub fn view(methodology: &str, keys: &str, rows: &str) -> Result<View> {
     let facts = RunFacts { name: "r".to_owned(), ..RunFacts::default() };
     let files = InlineFiles(&[("rows.csv", rows)]);
     let dataset = Dataset::load(rules, &spec.needs(), &files, facts, Limits::default(), false);
-    compute("v", &spec, &dataset, Edition::NEWEST)
+    compute("v", &spec, &dataset, Edition::NEWEST, |_, _| None)
 }

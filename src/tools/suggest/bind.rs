@@ -39,7 +39,8 @@ pub fn suggest(project: &Arc<Project>, source: Source) -> Result<Suggestions> {
         if quote.document.trim_start_matches("./") == document.path() {
             // A document that is already quoted gets more quotes, and is not edited.
             notation = None;
-            let (claims, _) = document.quote(&quote.text, &quote.figures);
+            let Some(text) = &quote.text else { continue };
+            let (claims, _) = document.quote(text, &quote.figures);
             numbers.retain(|number| !claims.iter().any(|claim| number.overlaps(&claim.span)));
         }
     }

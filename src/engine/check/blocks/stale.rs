@@ -45,7 +45,7 @@ fn staleness(expected: &Block, written: &Block) -> Option<Stale> {
     let agreed = wanted.iter().zip(&found).take_while(|(right, line)| line.says(right)).count();
     let is_among = |line: &Line, all: &[Line]| all[agreed..].iter().any(|other| other.says(line));
     let message = match (wanted.get(agreed), found.get(agreed)) {
-        (None, None) => return None,
+        (None, None) => return misplaced_bold(expected, written),
         (Some(right), None) => format!("{} is missing", right.name()),
         (None, Some(line)) => format!("{} does not belong", line.name()),
         (Some(right), Some(line)) => match (is_among(line, &wanted), is_among(right, &found)) {
@@ -56,6 +56,26 @@ fn staleness(expected: &Block, written: &Block) -> Option<Stale> {
         },
     };
     Some(Stale { message, span: found.get(agreed).map(|line| line.span.clone()) })
+}
+
+/// Where a view sets no bold, its author is free to. The two blocks have the same text.
+fn misplaced_bold(expected: &Block, written: &Block) -> Option<Stale> {
+    let pairs = expected.grids().zip(written.grids());
+    for (grid, found) in
+        pairs.filter(|(grid, _)| grid.rows.iter().any(|it| it.bold.contains(&true)))
+    {
+        for (right, row) in grid.rows.iter().zip(&found.rows) {
+            let mut figures =
+                (0..row.cells.len()).filter(|&at| grid.is_numeric.get(at) == Some(&true));
+            if let Some(at) = figures.find(|&at| right.is_bold(at) != row.is_bold(at)) {
+                let should = if right.is_bold(at) { "should" } else { "should not" };
+                let (heading, name) = (&grid.header.cells[at], abbreviate(&row.cells[0], 60));
+                let message = format!("`{heading}` in the row `{name}` {should} be bold");
+                return Some(Stale { message, span: row.cell_spans.get(at).cloned() });
+            }
+        }
+    }
+    None
 }
 
 #[derive(Clone, Copy, PartialEq)]

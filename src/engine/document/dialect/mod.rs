@@ -27,7 +27,7 @@ pub struct Dialect {
     pub extensions: &'static [&'static str],
     /// Gives what a reader sees of a text, which is all that quotes need.
     pub(super) plain_text: fn(&str) -> Plain,
-    /// Without a notation, only quotes can bind its numbers, and recount never edits its files.
+    /// Without a notation, only quotes can bind its numbers.
     pub notation: Option<&'static dyn Notation>,
 }
 
@@ -116,6 +116,12 @@ impl Dialect {
         let mut document = Document::new(source, self, plain);
         document.list_unchecked(&[], &[]);
         document
+    }
+
+    /// Markup that shows this text as it is, in a dialect without a notation.
+    pub(super) fn escape_text(&self, text: &str) -> String {
+        let is_html = std::ptr::eq(self, &html::DIALECT);
+        if is_html { html_escape::encode_text(text).into_owned() } else { text.to_owned() }
     }
 
     /// The dialects that may be among a project's `documents`, as alternatives in a sentence.

@@ -1,11 +1,22 @@
 //! A document's tables as grids of cells, whatever their markup.
 
+mod axis;
+mod binding;
+mod find;
+mod frame;
 mod layout;
 mod recorder;
+mod restyle;
+mod statement;
+mod words;
 
 use std::ops::Range;
 
+pub use axis::Key;
+pub use binding::{BoundCell, TableBinding};
 pub use recorder::{Extent, Recorder};
+pub use restyle::{Habit, wrap};
+pub use words::{comparable, joined, spellings};
 
 use super::Edit;
 use crate::engine::diagnostic::Span;
@@ -63,7 +74,13 @@ pub struct BoldRequest<'a> {
     pub like: Option<&'a Bold>,
 }
 
-/// A stretch of bold text, in a table or not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Emphasis {
+    Bold,
+    Underline,
+}
+
+/// A stretch of bold text, in a table or not. Underlined text is recorded alike.
 #[derive(Debug, Clone)]
 pub struct Bold {
     pub plain: Span,

@@ -4,7 +4,7 @@
 //! whatever encloses it. They write the marks between cells and rows. Every `at` is a place in the
 //! source.
 
-use super::{Bold, Cell, Row, Table, TableMarkup};
+use super::{Bold, Cell, Emphasis, Row, Table, TableMarkup};
 use crate::engine::diagnostic::Span;
 use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain};
 
@@ -27,6 +27,7 @@ pub struct Recorder {
     open: Vec<OpenTable>,
     /// In the order in which they end.
     bold: Vec<Bold>,
+    underlined: Vec<Bold>,
     heading: Option<Span>,
     /// Each cell that has headings, as its end in the plain text, its table, its row and its place
     /// in the row. They are in the order of their ends.
@@ -146,7 +147,7 @@ impl Plain {
         while !self.recorder.open.is_empty() {
             self.close_table(at);
         }
-        let Recorder { tables, body_cells, bold, .. } = &mut self.recorder;
+        let Recorder { tables, body_cells, bold, underlined, .. } = &mut self.recorder;
         body_cells.clear();
         for (index, table) in tables.iter().enumerate() {
             for (row, Row { cells, .. }) in table.rows.iter().enumerate().skip(table.head_rows) {
@@ -155,7 +156,8 @@ impl Plain {
             }
         }
         body_cells.sort_unstable();
-        bold.sort_by_key(|bold| bold.plain.end);
+        bold.sort_by_key(|run| run.plain.end);
+        underlined.sort_by_key(|run| run.plain.end);
     }
 
     /// Notes a section's heading, for the tables that are opened from now on.
@@ -166,6 +168,11 @@ impl Plain {
     pub fn add_bold(&mut self, bold: Bold) {
         let plain = self.trimmed(bold.plain);
         self.recorder.bold.push(Bold { plain, ..bold });
+    }
+
+    pub fn add_underline(&mut self, run: Bold) {
+        let plain = self.trimmed(run.plain);
+        self.recorder.underlined.push(Bold { plain, ..run });
     }
 
     /// The tables that are closed, in the order in which they were.
@@ -180,9 +187,14 @@ impl Plain {
 
     /// The bold stretches that end inside a span of the plain text, such as a cell.
     pub fn bold_in(&self, span: &Span) -> &[Bold] {
-        let bold = &self.recorder.bold;
-        let ending_by = |at: usize| bold.partition_point(|bold| bold.plain.end <= at);
-        &bold[ending_by(span.start)..ending_by(span.end)]
+        self.emphasis_in(span, Emphasis::Bold)
+    }
+
+    pub fn emphasis_in(&self, span: &Span, emphasis: Emphasis) -> &[Bold] {
+        let Recorder { bold, underlined, .. } = &self.recorder;
+        let runs = if emphasis == Emphasis::Bold { bold } else { underlined };
+        let ending_by = |at: usize| runs.partition_point(|run| run.plain.end <= at);
+        &runs[ending_by(span.start)..ending_by(span.end)]
     }
 
     /// The cell that holds a place of the plain text, if that is in a table's body.
@@ -194,16 +206,11 @@ impl Plain {
         (cell.plain.start <= at).then_some((&tables[table], cell))
     }
 
-    /// The heading of the column that this place is in, if it is in a table's body.
-    pub fn column_heading(&self, at: usize) -> Option<String> {
+    /// The lines of the heading of the column that this place is in, if it is in a table's body.
+    pub fn column_heading(&self, at: usize) -> Option<Vec<String>> {
         let (table, cell) = self.cell_at(at)?;
-        Some(self.heading_parts(table, cell.columns.start).join(" / "))
-    }
-
-    /// What each line of a column's heading says, from the top down.
-    pub fn heading_parts(&self, table: &Table, column: usize) -> Vec<String> {
-        let parts = table.headings(column).map(|cell| self.words(&cell.plain));
-        parts.filter(|part| !part.is_empty()).collect()
+        let lines = table.headings(cell.columns.start).map(|cell| self.words(&cell.plain));
+        Some(lines.filter(|line| !line.is_empty()).collect())
     }
 
     /// A span of the text on one line.

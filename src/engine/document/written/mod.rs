@@ -33,6 +33,7 @@ pub(super) use setting::Setting;
 pub(super) use unit::Dimension;
 
 use crate::engine::diagnostic::{Code, Problem, Result, Span, abbreviate};
+use crate::engine::document::Edit;
 use crate::engine::figure::{Figure, Part};
 use crate::engine::stats::Contrast;
 use crate::engine::stats::Undefined;
@@ -198,6 +199,12 @@ impl Written {
     /// Whether the text is a bound, such as `< 0.05`, which very many figures would meet.
     pub fn is_bound(&self) -> bool {
         !self.pieces().iter().any(|piece| piece.quantity.bound.is_point())
+    }
+
+    /// An example with the figure's numbers in place of its own, if they fit its words.
+    pub fn restate(example: &str, figure: &Figure) -> Option<String> {
+        let edits = Written::parse(example).ok()?.rewrite(figure, Part::Value)?;
+        Some(Edit::apply(example, &edits))
     }
 
     /// Whether it is a `?` that waits to be filled in.

@@ -52,6 +52,14 @@ impl Written {
         Review { problem: Some(problem), edits: edits.unwrap_or_default() }
     }
 
+    /// Its first number and the size of that number's last digit, in the figure's own unit.
+    pub fn size_for(&self, figure: &Figure) -> Option<(f64, f64)> {
+        let (statement, _) = Statement::read(self, figure, Part::Value, 0.0);
+        let first = &statement.pieces.first().filter(|it| it.role == Role::Addressed)?.quantity;
+        let scale = scale(&first.measure, figure, Part::Value).ok()?;
+        Some((first.number() / scale, first.numeral.step() / scale))
+    }
+
     /// Whether another link comes before this one in its sentence.
     pub fn follows_link(&self) -> bool {
         self.outside.follows_link

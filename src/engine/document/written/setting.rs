@@ -26,7 +26,7 @@ pub struct Setting<'a> {
     pub link: Span,
     /// The stretch around it that no other link or hole takes.
     pub room: Span,
-    /// The heading of its column, in a table.
+    /// The heading of its column, in a table. Tabs part its lines.
     pub heading: Option<&'a str>,
 }
 

@@ -5,28 +5,31 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::across::{self, Across};
+use super::board_table::Layout;
 use super::remarks::{Remarks, remarks};
 use super::standings;
 use crate::engine::diagnostic::{Located, Result};
-use crate::engine::figure::{self, Figure, Group, Metric, Part};
+use crate::engine::figure::{self, Figure, Group, Metric};
 use crate::engine::methodology::Better;
 use crate::engine::table::Rows;
 use crate::engine::view::builder::{Line, ViewBuilder};
-use crate::engine::view::keys::{Names, Sort, each_placed, refuse};
+use crate::engine::view::keys::{Names, Sort, Text, each_placed, refuse};
 use crate::engine::view::notes::class_mix;
 use crate::engine::view::plot::{self, Glyph, Plot, Row, Tone};
 use crate::engine::view::spec::{Inputs, ViewKind};
 use crate::engine::view::wording::{by_words, heading, joined};
-use crate::engine::view::{Cell, Entry, Form, Kind, Remark, View, ViewNote};
+use crate::engine::view::{Bolding, CellForm, Entry, Kind, Remark, View, ViewNote};
 
 const TOTAL: &str = "All";
 
-struct Column {
-    heading: String,
-    is_count: bool,
-    entries: Vec<Entry>,
-    total: Option<Entry>,
-    remarks: Remarks,
+pub(super) struct Column {
+    pub heading: String,
+    pub is_count: bool,
+    /// There is one for each line.
+    pub entries: Vec<Entry>,
+    pub total: Option<Entry>,
+    pub remarks: Remarks,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -40,12 +43,21 @@ pub struct BoardKeys {
     sort: Option<Sort>,
     /// Shows only this many groups, by `sort` or else by the first metric, and any that tie.
     top: Option<Located<usize>>,
+    /// A column whose values each get a column of the table.
+    across: Option<Text>,
+    /// Adds a last column with the plain mean of the columns of `across`.
+    average: Option<Located<bool>>,
+    /// An example of a cell, such as "0.0 ± SD" or "0.0% (n = 80)".
+    cell: Option<CellForm>,
+    /// Which cells of each column are bold.
+    bold: Option<Located<Bolding>>,
 }
 
 impl ViewKind for BoardKeys {
     fn inputs(&self) -> Inputs<'_> {
-        let by = self.by.iter().flat_map(each_placed).collect();
-        Inputs { metrics: each_placed(&self.metrics), by, ..Inputs::default() }
+        let by = self.by.iter().flat_map(each_placed).chain(self.across.clone()).collect();
+        let reserved: &[&str] = if self.has_average() { &[across::AVERAGE] } else { &[] };
+        Inputs { metrics: each_placed(&self.metrics), by, reserved, ..Inputs::default() }
     }
 
     fn validate(&self) -> Result<()> {
@@ -55,14 +67,28 @@ impl ViewKind for BoardKeys {
         if let Some(top) = self.top.as_ref().filter(|top| top.value == 0) {
             return refuse(top, "`top` must be at least 1", "remove it to show every group");
         }
+        if let (Some(average), None) = (&self.average, &self.across) {
+            return refuse(average, "`average` needs `across`", "name the column to average over");
+        }
+        if let (Some(across), Some(true)) = (&self.across, self.total) {
+            return refuse(across, "`across` cannot go with `total`", "remove one of them");
+        }
         Ok(())
     }
 
     fn compute(&self, mut view: ViewBuilder<'_>) -> Result<View> {
-        let (written, by) = (each_placed(&self.metrics), view.spec.group_columns());
-        let has_total = self.total == Some(true) && !by.is_empty();
+        let (written, mut by) = (each_placed(&self.metrics), view.spec.group_columns());
         let metrics: Vec<Metric> =
             written.iter().map(|metric| view.metric(metric)).collect::<Result<_>>()?;
+        if let Some(bold) = &self.bold
+            && metrics.iter().all(|metric| metric.better.is_none())
+        {
+            let help = "give a metric `better = \"higher\"` or `\"lower\"`";
+            refuse(bold, "nothing says which value is the best", help)?;
+        }
+        let title = joined(metrics.iter().map(heading)) + &by_words(&by);
+        by.retain(|column| self.across.as_deref() != Some(column));
+        let has_total = self.total == Some(true) && !by.is_empty();
         let rows: Vec<Rows> =
             metrics.iter().map(|metric| view.rows(metric)).collect::<Result<_>>()?;
         let groups = view.shared_groups(&rows, &by)?;
@@ -74,17 +100,29 @@ impl ViewKind for BoardKeys {
         {
             let of_sort = sorted_by.filter(|(column, _)| *column == name.value).map(|key| key.1);
             let is_ascending = metric.better.map(|better| better == Better::Lower).or(of_sort);
-            let entries = ranked(&mut view, name, metric, groups, is_ascending)?;
-            let column =
-                column(&mut view, name, metric, has_total.then_some(all), groups, entries)?;
-            if metric.better.is_some() && !by.is_empty() {
+            let leading = if let Some(column) = &self.across {
+                let is_alone = metrics.len() == 1;
+                let spread = Across { column, name, metric, is_alone, is_ascending };
+                let own = spread.columns(&mut view, all, groups)?;
+                let average = self.has_average().then(|| spread.average(&mut view, &own, groups));
+                columns.extend(own.into_iter().chain(average.transpose()?));
+                columns.last().filter(|_| self.has_average())
+            } else {
+                let figures = groups.iter().map(|(_, rows)| metric.figure(rows));
+                let figures = figures.collect::<Result<_>>()?;
+                let entries = ranked(&mut view, name, figures, groups, is_ascending);
+                let pooled = has_total.then_some(all);
+                columns.push(column(&mut view, name, metric, pooled, groups, entries)?);
+                columns.last()
+            };
+            if let Some(column) = leading.filter(|_| metric.better.is_some() && !by.is_empty()) {
                 let at = if of_sort.is_some() { 0 } else { view.leads.len() };
                 view.leads.splice(at..at, standings::lead(&column.entries, &column.remarks));
             }
-            columns.push(column);
         }
         let mut lines =
             Line::zip(&columns.iter().map(|column| column.entries.clone()).collect::<Vec<_>>());
+        lines.iter_mut().for_each(|line| line.keys.retain(|column, _| by.contains(column)));
         view.sort(&sort, &mut lines, first)?;
         if let Some((top, (column, _))) = self.top.as_ref().zip(sorted_by) {
             view.keep_top(&mut lines, top.value, column);
@@ -97,14 +135,22 @@ impl ViewKind for BoardKeys {
                 entries: totals,
             });
         }
-        tabulate(&mut view, &columns, &lines);
+        let (cell, bold) = (self.cell.as_ref(), self.bold.as_deref().copied());
+        Layout { cell, bold, across: self.across.as_deref() }
+            .tabulate(&mut view, &columns, &lines)?;
         let glyph = if *view.spec.kind == Kind::Bars { Glyph::Bar } else { Glyph::Dot };
         // Every other panel shows n already.
-        let drawn = (columns.iter().enumerate())
-            .filter(|(at, _)| metrics.len() == 1 || metrics[*at].name != "count");
+        let drawn = (columns.iter().enumerate()).filter(|(_, column)| {
+            metrics.len() == 1 || column.entries.iter().all(|it| it.figure.metric != "count")
+        });
         let panels = drawn.map(|(at, column)| panel(column, at, &lines, glyph));
-        let title = joined(metrics.iter().map(heading)) + &by_words(&by);
         view.finish(title, Plot::Rows(panels.collect()))
+    }
+}
+
+impl BoardKeys {
+    fn has_average(&self) -> bool {
+        self.average.as_deref() == Some(&true)
     }
 }
 
@@ -140,16 +186,14 @@ fn values(keys: &Group) -> Vec<String> {
     keys.values().cloned().collect()
 }
 
-/// The figure of each group, with its rank if the column has a direction.
-fn ranked(
+/// Adds the figure of each group, with its rank if the column has a direction.
+pub(super) fn ranked(
     view: &mut ViewBuilder<'_>,
     name: &str,
-    metric: &Metric,
+    mut figures: Vec<Figure>,
     groups: &[(Group, Rows<'_>)],
     is_ascending: Option<bool>,
-) -> Result<Vec<Entry>> {
-    let figures = groups.iter().map(|(_, rows)| metric.figure(rows));
-    let mut figures: Vec<Figure> = figures.collect::<Result<_>>()?;
+) -> Vec<Entry> {
     let has_groups = groups.iter().all(|(keys, _)| !keys.is_empty());
     if let Some(is_ascending) = is_ascending
         && has_groups
@@ -157,11 +201,11 @@ fn ranked(
     {
         standings::rank(&mut figures, is_ascending);
     }
-    Ok(view.add_all(name, figures, groups))
+    view.add_all(name, figures, groups)
 }
 
 /// `pooled_rows` are given if the view has a total.
-fn column(
+pub(super) fn column(
     view: &mut ViewBuilder<'_>,
     name: &str,
     metric: &Metric,
@@ -188,43 +232,12 @@ fn column(
 }
 
 impl Column {
-    fn remark(&self, entry: &Entry) -> Option<Remark> {
+    pub fn remark(&self, entry: &Entry) -> Option<Remark> {
         self.remarks.get(&values(entry.keys())).copied()
     }
 
-    fn has_ties(&self) -> bool {
+    pub fn has_ties(&self) -> bool {
         self.remarks.values().any(|remark| *remark == Remark::Tied)
-    }
-}
-
-/// n gets a column of its own if all the metrics of each row have the same.
-fn tabulate(view: &mut ViewBuilder<'_>, columns: &[Column], lines: &[Line]) {
-    let sampled = columns.iter().position(|column| !column.is_count).unwrap_or(0);
-    let shares_n = lines.iter().all(|line| {
-        let n = line.entries[sampled].figure.n_text();
-        let mut pairs = line.entries.iter().zip(columns);
-        pairs.all(|(entry, column)| column.is_count || entry.figure.n_text() == n)
-    });
-    let header = columns.iter().map(|column| column.heading.as_str());
-    view.tabulate(lines, header.chain(shares_n.then_some("n")), |view, line| {
-        let n = &line.entries[sampled];
-        let cell = |(entry, column): (&Entry, &Column)| {
-            let left_out = |entry: &Entry| (entry.figure.missing, entry.figure.undecided);
-            let form = match (column.is_count, shares_n) {
-                (true, true) if left_out(entry) == left_out(n) => Form::Bare,
-                (true, _) => Form::Denominator,
-                (false, true) => Form::Interval,
-                (false, false) => Form::Full,
-            };
-            let mut number = view.number(entry, Part::Value, form);
-            number.remark = column.remark(entry);
-            Cell::Number(number)
-        };
-        let cells = line.entries.iter().zip(columns).map(cell);
-        cells.chain(shares_n.then(|| view.n_cell(n))).collect()
-    });
-    if columns.iter().any(Column::has_ties) {
-        view.notes.push(ViewNote::TieMark);
     }
 }
 

@@ -1,8 +1,10 @@
 //! The kinds of view. Each has a file with its keys and its computation, and a line in `kinds!`.
 
 mod accuracy;
+mod across;
 mod bins;
 mod board;
+mod board_table;
 mod census;
 mod confusion;
 mod cross;
@@ -22,9 +24,11 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::DeValue;
 
+pub use remarks::could_be_zero;
+
 use super::builder::ViewBuilder;
 use super::spec::ViewKind;
-use super::{Edition, Spec, View};
+use super::{Edition, Restate, Spec, View};
 use crate::engine::diagnostic::{Result, Source, parse_toml_value};
 use crate::engine::figure::Dataset;
 
@@ -93,9 +97,15 @@ kinds! {
 }
 
 /// The dataset must have been loaded with the spec's `needs`.
-pub fn compute(name: &str, spec: &Spec, dataset: &Dataset, edition: Edition) -> Result<View> {
+pub fn compute(
+    name: &str,
+    spec: &Spec,
+    dataset: &Dataset,
+    edition: Edition,
+    restate: Restate,
+) -> Result<View> {
     if matches!(*spec.kind, Kind::Histogram | Kind::Confusion | Kind::Accuracy | Kind::Shapley) {
         dataset.require_one_version()?;
     }
-    spec.own.keys().compute(ViewBuilder::new(name, spec, dataset, edition))
+    spec.own.keys().compute(ViewBuilder::new(name, spec, dataset, edition, restate))
 }

@@ -127,7 +127,7 @@ fn unreversed<'c>(
 }
 
 /// Where a difference has no interval, arms whose own intervals are apart still differ.
-fn could_be_zero(difference: &Figure) -> bool {
+pub fn could_be_zero(difference: &Figure) -> bool {
     let arms = [&difference.subject, &difference.baseline].map(|arm| arm.as_ref()?.interval);
     match (difference.interval, arms) {
         (Some(gap), _) => gap.low <= 0.0 && 0.0 <= gap.high,

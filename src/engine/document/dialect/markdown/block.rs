@@ -1,4 +1,4 @@
-//! Reading a view block as its readers see it. Padding, alignment, emphasis, wrapping, escapes and
+//! Reading a view block as its readers see it. Padding, alignment, italics, wrapping, escapes and
 //! line ends leave no trace in its text.
 
 use std::mem::take;
@@ -71,11 +71,14 @@ struct BlockReader<'a> {
     text: String,
     text_span: Option<Span>,
     role: Role,
+    /// Whether the present cell has any bold.
+    has_bold: bool,
 }
 
 impl BlockReader<'_> {
     fn read(&mut self, event: Event<'_>, span: Span) {
         let is_opening = self.text_span.is_none();
+        self.has_bold |= matches!(event, Event::Start(Tag::Strong));
         match event {
             Event::Text(text) | Event::Code(text) => self.add(&text, span),
             Event::SoftBreak | Event::HardBreak => self.add(" ", span),
@@ -100,6 +103,7 @@ impl BlockReader<'_> {
             }
             Event::End(TagEnd::TableCell) => {
                 let (text, span) = self.take_text().unwrap_or((String::new(), span));
+                self.row.bold.push(take(&mut self.has_bold));
                 self.row.cells.push(text);
                 self.row.cell_spans.push(span);
             }
@@ -137,6 +141,7 @@ impl BlockReader<'_> {
     }
 
     fn end_prose(&mut self) {
+        self.has_bold = false;
         let role = self.role;
         if let Some((text, span)) = self.take_text() {
             self.block.pieces.push(Piece::Prose(Prose { role, text, span }));

@@ -23,7 +23,7 @@ use outline::Outline;
 pub static DIALECT: Dialect = Dialect {
     name: "Markdown",
     extensions: &["md", "markdown", "mdx", "qmd", "rmd", "ipynb"],
-    plain_text: |text| Outline::of(text).plain,
+    plain_text: Outline::live_text,
     notation: Some(&Markdown),
 };
 
@@ -50,7 +50,7 @@ impl Notation for Markdown {
         reader.read_links();
         reader.find_strays();
         let DocumentReader { mut document, excused, .. } = reader;
-        document.list_unchecked(&excused, &outline.code);
+        document.list_unchecked(&excused, &[&outline.code[..], &outline.dead].concat());
         document.problems.sort_by_key(|problem| problem.line);
         document
     }

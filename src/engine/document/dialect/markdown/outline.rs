@@ -6,9 +6,10 @@ use super::{body_start, parser_options};
 use crate::engine::diagnostic::Span;
 use crate::engine::document::dialect::html::{self, Markup};
 use crate::engine::document::plain::{BLOCK_END, Plain, with_line_feeds};
-use crate::engine::document::table::{Bold, TableMarkup};
+use crate::engine::document::table::{Bold, TableMarkup, wrap};
 
-static PIPE_TABLE: TableMarkup = TableMarkup { writes_covered_cells: false, add_bold: |_| None };
+static PIPE_TABLE: TableMarkup =
+    TableMarkup { writes_covered_cells: false, add_bold: |request| wrap(request, ["**", "**"]) };
 
 /// Inline HTML that changes how a number looks but not what it says.
 const STYLING: &[&str] = &["b", "strong", "i", "em", "u", "mark", "code", "small", "br"];
@@ -23,6 +24,8 @@ pub struct Outline {
     /// Blocks at every depth, the outer before the inner.
     pub blocks: Vec<Span>,
     pub code: Vec<Span>,
+    /// Text that is hidden or struck out.
+    pub dead: Vec<Span>,
     pub fences: Vec<Span>,
     pub html_links: Vec<Span>,
     pub definitions: Vec<Span>,
@@ -30,6 +33,11 @@ pub struct Outline {
     open_tags: Vec<(String, usize)>,
     /// Where each open stretch of bold starts in the plain text.
     open_bold: Vec<usize>,
+    html: html::Reader,
+    /// For each open block, how deep the HTML was at its start.
+    html_depths: Vec<usize>,
+    /// How many strikethroughs are open.
+    struck: usize,
 }
 
 pub struct Link {
@@ -50,7 +58,17 @@ pub struct Heading {
 }
 
 impl Outline {
+    /// A link is a claim even if it is struck out, so its text stays in the plain text.
     pub fn of(text: &str) -> Outline {
+        Outline::read(text, true)
+    }
+
+    /// The text without what is hidden or struck out.
+    pub fn live_text(text: &str) -> Plain {
+        Outline::read(text, false).plain
+    }
+
+    fn read(text: &str, keeps_dead_text: bool) -> Outline {
         let text = &with_line_feeds(text);
         let start = body_start(text);
         let shift = |span: &Span| span.start + start..span.end + start;
@@ -64,12 +82,15 @@ impl Outline {
             Some(undefined),
         );
         let mut outline = Outline::default();
+        outline.html.keeps_dead_text = keeps_dead_text;
         outline.definitions.extend(
             parser.reference_definitions().iter().map(|(_, definition)| shift(&definition.span)),
         );
         for (event, span) in parser.into_offset_iter() {
             outline.add(text, event, shift(&span));
         }
+        outline.html.close_down_to(0, text.len(), &mut outline.plain);
+        outline.dead.append(&mut outline.html.dead);
         outline.plain.finish_tables(text.len());
         outline.links.sort_by_key(|link| link.span.start);
         outline
@@ -79,6 +100,7 @@ impl Outline {
         match event {
             Event::Start(tag) => self.open(source, tag, span),
             Event::End(tag) => self.close(tag, span),
+            Event::Text(_) | Event::Code(_) if self.drops_text() => {}
             Event::Text(_) if self.open_links.iter().any(|link| link.is_image) => {}
             Event::Text(text) if *text == source[span.clone()] => {
                 self.plain.copy(&text, span.start)
@@ -99,8 +121,15 @@ impl Outline {
         }
     }
 
+    fn drops_text(&self) -> bool {
+        self.html.drops_text() || (self.struck > 0 && !self.html.keeps_dead_text)
+    }
+
     fn open(&mut self, source: &str, tag: Tag, span: Span) {
         let here = self.plain.text().len();
+        if matches!(tag, Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell) {
+            self.html_depths.push(self.html.depth());
+        }
         let is_image = matches!(tag, Tag::Image { .. });
         match tag {
             Tag::Link { link_type: kind, dest_url, id, .. }
@@ -121,7 +150,11 @@ impl Outline {
                     is_obscured: false,
                 });
             }
-            Tag::Strikethrough => self.obscure_links(),
+            Tag::Strikethrough => {
+                self.struck += 1;
+                self.dead.push(span);
+                self.obscure_links();
+            }
             Tag::Emphasis => {}
             Tag::Strong => self.open_bold.push(here),
             Tag::TableCell => self.plain.open_cell(span.start),
@@ -150,13 +183,20 @@ impl Outline {
     }
 
     fn close(&mut self, tag: TagEnd, span: Span) {
+        // A tag in running text, such as the token `<s>`, reaches no further than its block.
+        if matches!(tag, TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell)
+            && let Some(depth) = self.html_depths.pop()
+        {
+            self.html.close_down_to(depth, span.end, &mut self.plain);
+        }
         let here = self.plain.text().len();
         match tag {
             TagEnd::Link | TagEnd::Image => {
                 let link = self.open_links.pop();
                 self.links.extend(link.map(|link| Link { plain: link.plain.start..here, ..link }));
             }
-            TagEnd::Emphasis | TagEnd::Strikethrough => {}
+            TagEnd::Emphasis => {}
+            TagEnd::Strikethrough => self.struck -= 1,
             TagEnd::Strong => {
                 let plain = self.open_bold.pop().unwrap_or(here)..here;
                 let markup = vec![span.start..span.start + 2, span.end - 2..span.end];
@@ -176,7 +216,7 @@ impl Outline {
     }
 
     fn add_html(&mut self, source: &str, span: Span) {
-        for markup in html::read(source, span, &mut self.plain) {
+        for markup in self.html.read(source, span, &mut self.plain) {
             match markup {
                 Markup::Comment(span) => self.comments.push(span),
                 Markup::Tag { name, is_closing, span } => {

@@ -125,7 +125,13 @@ fn line(cells: &[String], columns: &[(usize, Align)]) -> String {
 }
 
 fn table(grid: &Grid) -> String {
-    let escaped = |row: &Row| Vec::from_iter(row.cells.iter().map(|cell| markdown_cell(cell)));
+    let escaped = |row: &Row| {
+        let cell = |(column, text): (usize, &String)| {
+            let stars = if row.is_bold(column) { "**" } else { "" };
+            format!("{stars}{}{stars}", markdown_cell(text))
+        };
+        Vec::from_iter(row.cells.iter().enumerate().map(cell))
+    };
     let align = |&is_numeric: &bool| if is_numeric { Align::Right } else { Align::Left };
     let header = escaped(&grid.header).into_iter().zip(grid.is_numeric.iter().map(align));
     markdown_table(&Vec::from_iter(header), &Vec::from_iter(grid.rows.iter().map(escaped)))

@@ -91,10 +91,8 @@ fn labels<'a>(setting: &Setting<'a>, before: &'a str) -> Vec<&'a str> {
         before.trim_end().strip_suffix(':').and_then(|words| words.rsplit([';', ':']).next());
     let row = &setting.text[..setting.link.start];
     let row = setting.heading.and_then(|_| row.rsplit('\n').next()?.split_once('\t'));
-    [lead_in, setting.heading, row.map(|(first_cell, _)| first_cell)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let heading = setting.heading.into_iter().flat_map(|lines| lines.split('\t'));
+    lead_in.into_iter().chain(heading).chain(row.map(|(first_cell, _)| first_cell)).collect()
 }
 
 fn terms_of(text: &str) -> Vec<Term> {

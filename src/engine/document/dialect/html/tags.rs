@@ -1,29 +1,21 @@
-//! Just enough of HTML to find its text, tags and comments, with spans, which parsers do not give.
+//! The tags, comments and entities of HTML, with spans.
 
-use super::Dialect;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::engine::diagnostic::Span;
-use crate::engine::document::plain::{BLOCK_END, Plain};
-use crate::engine::document::table::TableMarkup;
+use crate::engine::document::plain::Plain;
 
-static TABLE: TableMarkup = TableMarkup { writes_covered_cells: false, add_bold: |_| None };
-
-pub static DIALECT: Dialect = Dialect {
-    name: "HTML",
-    extensions: &["html", "htm", "xhtml", "xml", "svg"],
-    plain_text,
-    notation: None,
-};
-
-#[rustfmt::skip]
-const BLOCKS: &[&str] = &[
-    "article", "aside", "blockquote", "body", "caption", "dd", "details", "div", "dt", "figcaption",
-    "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "p",
-    "pre", "section", "summary", "table", "title", "tr",
-];
 /// Elements whose content no reader sees.
 const UNSEEN: &[&str] = &["script", "style", "template", "annotation"];
 /// No entity's name is longer.
 const LONGEST_ENTITY: usize = 34;
+
+static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?"#;
+    Regex::new(pattern).expect("the pattern is a valid constant")
+});
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Markup {
@@ -36,35 +28,8 @@ pub enum Markup {
     },
 }
 
-fn plain_text(text: &str) -> Plain {
-    let mut plain = Plain::default();
-    read(text, 0..text.len(), &mut plain);
-    plain.finish_tables(text.len());
-    plain
-}
-
-/// Adds the text of a span of HTML to `plain`, and gives the markup that it left out.
-pub fn read(source: &str, span: Span, plain: &mut Plain) -> Vec<Markup> {
-    let text = &source[..span.end];
-    let mut found = Vec::new();
-    let mut at = span.start;
-    while let Some(offset) = text[at..].find(['<', '&']) {
-        plain.copy(&text[at..at + offset], at);
-        at += offset;
-        if let Some((markup, end)) = markup_at(text, at) {
-            separate(&markup, plain);
-            found.push(markup);
-            at = end;
-        } else {
-            at = read_entity(text, at, plain);
-        }
-    }
-    plain.copy(&text[at..], at);
-    found
-}
-
 /// The comment or tag that starts here, and the place where text resumes.
-fn markup_at(text: &str, at: usize) -> Option<(Markup, usize)> {
+pub fn markup_at(text: &str, at: usize) -> Option<(Markup, usize)> {
     let rest = text[at..].strip_prefix('<')?;
     if let Some(body) = rest.strip_prefix('!').filter(|body| body.starts_with("--")) {
         let end = body.find("-->").map_or(text.len(), |end| at + "<!".len() + end + "-->".len());
@@ -108,25 +73,22 @@ fn closing_tag(text: &str, from: usize, name: &str) -> Option<usize> {
     text[from..].match_indices("</").map(|(at, _)| from + at).find(is_named)
 }
 
-/// Keeps apart what a browser would: `0.6<sup>2</sup>` is not 0.62.
-fn separate(markup: &Markup, plain: &mut Plain) {
-    let Markup::Tag { name, is_closing, span } = markup else {
-        return;
-    };
-    match name.as_str() {
-        "table" if *is_closing => plain.close_table(span.end),
-        "table" => plain.open_table(&TABLE, span.start),
-        "tr" => plain.close_row(span.start),
-        "td" | "th" if !is_closing => plain.open_cell(span.end),
-        "sup" if !is_closing && plain.text().ends_with("10") => plain.stand_in("^", span.clone()),
-        "br" | "sup" | "sub" => plain.space(span.clone()),
-        _ if BLOCKS.contains(&name.as_str()) => plain.end(BLOCK_END, span.start),
-        _ => {}
-    }
+/// The value of a tag's attribute, which is empty if it is written without one.
+pub fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
+    let mut attributes = ATTRIBUTE.captures_iter(&tag[tag.find(char::is_whitespace)?..]);
+    let found = attributes.find(|found| found[1].eq_ignore_ascii_case(name))?;
+    Some((2..=4).find_map(|group| found.get(group)).map_or("", |value| value.as_str()))
+}
+
+/// The value that a tag's `style` gives to a property, in lower case.
+pub fn style(tag: &str, property: &str) -> Option<String> {
+    let rules = attribute(tag, "style")?.rsplit(';').filter_map(|rule| rule.split_once(':'));
+    let mut values = rules.filter(|(name, _)| name.trim().eq_ignore_ascii_case(property));
+    Some(values.next()?.1.split('!').next()?.trim().to_ascii_lowercase())
 }
 
 /// Reads an entity, or else one character, and gives the place after it.
-fn read_entity(text: &str, at: usize, plain: &mut Plain) -> usize {
+pub fn read_entity(text: &str, at: usize, plain: &mut Plain) -> usize {
     let length = text.as_bytes()[at..].iter().take(LONGEST_ENTITY).position(|&byte| byte == b';');
     let entity = length
         .map(|length| &text[at..=at + length])

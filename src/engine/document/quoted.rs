@@ -1,0 +1,89 @@
+//! What quotes leave unchecked in a document.
+
+use super::plain::Cover;
+use super::table::{Cell, TableBinding};
+use super::{Document, UncheckedNumber, UncheckedReason};
+use crate::engine::diagnostic::Span;
+
+/// The places of a document's source that its quotes account for.
+#[derive(Default)]
+pub struct Accounts {
+    /// The numbers in these are checked, or are names.
+    pub bound: Vec<Span>,
+    pub excused: Vec<(UncheckedReason, Span)>,
+    /// Cells of bound tables in which even a whole number is a result.
+    cells: Vec<Span>,
+}
+
+impl Accounts {
+    pub fn add_table(&mut self, binding: &TableBinding) {
+        let source = |cell: &Cell| cell.source.clone();
+        self.bound.extend(binding.naming.iter().map(source));
+        self.cells.extend(binding.loose.iter().map(|(cell, _)| source(cell)));
+        self.cells.extend(binding.cells.iter().map(|bound| source(&bound.cell)));
+        let excused = binding.loose.iter().filter(|it| it.1 != UncheckedReason::Unbound);
+        self.excused.extend(excused.map(|(cell, reason)| (*reason, source(cell))));
+    }
+}
+
+impl Document {
+    /// Its unchecked numbers, once quotes have had their say.
+    pub fn numbers_beside(&self, accounts: &Accounts) -> Vec<UncheckedNumber> {
+        let bound = Cover::new(accounts.bound.iter().cloned());
+        let mut numbers = self.numbers.clone();
+        numbers.extend(self.whole_numbers_in(&Cover::new(accounts.cells.iter().cloned())));
+        let mut numbers: Vec<_> =
+            numbers.into_iter().filter_map(|number| self.outside(number, &bound)).collect();
+        for reason in [UncheckedReason::Reported, UncheckedReason::Given] {
+            let places = accounts.excused.iter().filter(|(own, _)| *own == reason);
+            let cover = Cover::new(places.map(|(_, span)| span.clone()));
+            for number in numbers.iter_mut().filter(|number| cover.holds(number.span.start)) {
+                number.reason = reason;
+            }
+        }
+        numbers.sort_by_key(|number| number.span.start);
+        numbers
+    }
+
+    /// The numbers in these cells that would not be results in a sentence.
+    fn whole_numbers_in(&self, cells: &Cover) -> Vec<UncheckedNumber> {
+        let claimed = Cover::new(self.claims.iter().map(|claim| claim.span.clone()));
+        let mut numbers = Vec::new();
+        for mention in self.mentions.iter().filter(|it| it.stands_alone && !it.is_result) {
+            let opens_cell = self
+                .plain
+                .cell_at(mention.span.start)
+                .is_some_and(|(_, cell)| self.statements(cell).whole.start == mention.span.start);
+            if opens_cell
+                && let Some(span) = self.plain.source_of(mention.span.clone())
+                && cells.holds(span.start)
+                && !claimed.holds(span.start)
+            {
+                let text = self.plain.text()[mention.span.clone()].to_owned();
+                let (shown, reason) = (mention.span.clone(), UncheckedReason::Unbound);
+                numbers.push(UncheckedNumber { span, text, reason, shown, defined_at: None });
+            }
+        }
+        numbers
+    }
+
+    /// The part of a number that no quote binds. If a quote has only the 60 of "60 of 61", the 61
+    /// is still unchecked.
+    fn outside(&self, number: UncheckedNumber, bound: &Cover) -> Option<UncheckedNumber> {
+        let whole = number.shown.clone();
+        let at = self.mentions.partition_point(|mention| mention.span.end <= whole.start);
+        let Some(mention) = self.mentions.get(at).filter(|it| it.span.start < whole.end) else {
+            return (!bound.holds(number.span.start)).then_some(number);
+        };
+        let members = mention.members.iter().filter(|it| whole.contains(&it.digits.start));
+        let (taken, open): (Vec<_>, Vec<_>) = members.partition(|member| {
+            self.plain.source_of(member.digits.clone()).is_some_and(|it| bound.holds(it.start))
+        });
+        if taken.is_empty() {
+            return Some(number);
+        }
+        let rest = open.first()?.span.start..open.last()?.span.end;
+        let text = self.plain.text()[rest.clone()].to_owned();
+        Some(UncheckedNumber { span: self.plain.source_of(rest.clone())?, text, shown: rest, ..number })
+    }
+}
