@@ -37,6 +37,7 @@ mod sql;
 mod statement_study;
 mod statements;
 mod statistics;
+mod tables;
 mod undecided;
 mod values;
 mod views;

@@ -5,6 +5,7 @@
 mod changes;
 mod definition;
 mod findings;
+mod quotes;
 mod revision;
 mod weakening;
 
@@ -58,7 +59,7 @@ pub(super) fn compare(
         history.compare_run(project, revision, name, hash)?;
     }
     findings::compare(project, &config, &earlier, findings, &mut history);
-    weakening::compare(project, &config, &earlier, documents, &mut history);
+    weakening::compare(project, &config, &earlier, documents, quotes, &mut history);
     let claims = documents.iter().chain(quotes).flat_map(|document| &document.claims);
     let tests = findings.iter().flat_map(|finding| &finding.tests);
     let cited = claims.map(|it| (&it.cited, it.part)).chain(tests.map(|it| (&it.cited, it.part)));

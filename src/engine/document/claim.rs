@@ -117,6 +117,12 @@ impl Claim {
         self.plain.text().trim()
     }
 
+    /// The edits to its source that `review` would give if its number resembled no other quantity.
+    pub fn edits_despite_resemblance(&self, figure: &Figure, part: Part) -> Option<Vec<Edit>> {
+        let edits = self.written.as_ref()?.edits_despite_resemblance(figure, part)?;
+        in_source(edits, &self.plain, &self.spellings, self.dialect)
+    }
+
     /// The verdict on the claim, with edits to its source that keep its form and markup.
     /// `None` if its text is unreadable.
     pub fn review(

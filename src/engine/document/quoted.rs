@@ -2,7 +2,7 @@
 
 use super::plain::Cover;
 use super::table::{Cell, TableBinding};
-use super::{Document, UncheckedNumber, UncheckedReason};
+use super::{Document, UncheckedNumber, UncheckedReason, Written};
 use crate::engine::diagnostic::Span;
 
 /// The places of a document's source that its quotes account for.
@@ -45,6 +45,21 @@ impl Document {
         numbers
     }
 
+    /// How many bytes of plain text lie before and after a span until the next result.
+    pub fn room_between_results(&self, shown: &Span) -> (usize, usize) {
+        let (earlier, later) =
+            self.mentions.split_at(self.mentions.partition_point(|it| it.span.end <= shown.start));
+        let before = earlier.iter().rfind(|it| it.is_result).map(|it| shown.start - it.span.end);
+        let after = later.iter().find(|it| it.is_result && it.span.start >= shown.end);
+        (before.unwrap_or(usize::MAX), after.map_or(usize::MAX, |it| it.span.start - shown.end))
+    }
+
+    /// A number as a claim on it would be read, if it is in a table, whose heading may give its unit.
+    pub fn read_in_table(&self, number: &UncheckedNumber) -> Option<Written> {
+        let heading = self.plain.column_heading(number.shown.start)?;
+        self.claim_in(number.shown.clone(), &heading.join("\t"), "").0.written
+    }
+
     /// The numbers in these cells that would not be results in a sentence.
     fn whole_numbers_in(&self, cells: &Cover) -> Vec<UncheckedNumber> {
         let claimed = Cover::new(self.claims.iter().map(|claim| claim.span.clone()));
@@ -84,6 +99,11 @@ impl Document {
         }
         let rest = open.first()?.span.start..open.last()?.span.end;
         let text = self.plain.text()[rest.clone()].to_owned();
-        Some(UncheckedNumber { span: self.plain.source_of(rest.clone())?, text, shown: rest, ..number })
+        Some(UncheckedNumber {
+            span: self.plain.source_of(rest.clone())?,
+            text,
+            shown: rest,
+            ..number
+        })
     }
 }

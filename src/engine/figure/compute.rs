@@ -155,6 +155,11 @@ impl Metric {
         Ok(estimates.into_iter().map(to_figure).collect())
     }
 
+    /// As `without_interval`, but its figures still say how their rows are spread.
+    pub fn with_spread_alone(&self) -> Metric {
+        Metric { is_value_only: false, ..self.without_interval() }
+    }
+
     /// The same metric without resampling, for when only values are wanted.
     pub fn without_interval(&self) -> Metric {
         let options = stats::Options {

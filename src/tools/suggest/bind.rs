@@ -3,18 +3,21 @@
 use std::sync::Arc;
 
 use super::rank::rank;
-use super::{Match, Search, search};
-use crate::engine::diagnostic::{Code, Located, Problem, Result, Source, Span};
+use super::{Match, Search, Searched, TableSuggestion, search_in, table};
+use crate::engine::diagnostic::{Located, Result, Source, Span};
 use crate::engine::document::{
-    Dialect, Document, Edit, Excerpt, Notation, UncheckedNumber, UncheckedReason, Written,
+    Accounts, Dialect, Document, Edit, Excerpt, Notation, Quote, UncheckedNumber, UncheckedReason,
+    Written, markdown, whole_text,
 };
-use crate::engine::project::{CONFIG_FILE, Config, Project};
+use crate::engine::project::Project;
 
 /// A quote has at least the first number of words on each side of its hole, and at most the second.
 const QUOTED_WORDS: std::ops::RangeInclusive<usize> = 3..=12;
 
 pub struct Suggestions {
     pub document: Document,
+    pub tables: Vec<TableSuggestion>,
+    /// The unchecked numbers that none of those tables binds.
     pub numbers: Vec<Suggestion>,
     /// Its matches have moved to `numbers`.
     pub search: Search,
@@ -30,24 +33,43 @@ pub struct Suggestion {
     pub binding: Option<String>,
 }
 
-pub fn suggest(project: &Arc<Project>, source: Source) -> Result<Suggestions> {
+pub fn suggest(project: &Arc<Project>, file: Source) -> Result<Suggestions> {
+    let source = whole_text(file, &project.root, false)?;
     let document = Dialect::of(&source).parse(source);
-    let mut notation = document.dialect.notation;
-    let mut numbers = document.numbers.clone();
-    numbers.retain(|number| number.reason == UncheckedReason::Unbound);
-    for quote in &project.config.quotes {
-        if quote.document.trim_start_matches("./") == document.path() {
-            // A document that is already quoted gets more quotes, and is not edited.
-            notation = None;
-            let Some(text) = &quote.text else { continue };
-            let (claims, _) = document.quote(text, &quote.figures);
-            numbers.retain(|number| !claims.iter().any(|claim| number.overlaps(&claim.span)));
-        }
+    let path = document.path();
+    let is_listed = project.documents()?.sources.iter().any(|source| source.name() == Some(path));
+    let quotes = Vec::from_iter(project.config.quotes.iter().filter(|quote| quote.path() == path));
+    // A document that is already quoted gets more quotes, and is not edited. Nor is a paper that
+    // the project does not list, since it may be someone else's.
+    let is_markdown = std::ptr::eq(document.dialect, &markdown::DIALECT);
+    let is_quoted = quotes.iter().any(|quote| quote.text.is_some() || !is_listed);
+    let notation = document.dialect.notation.filter(|_| !is_quoted && (is_listed || is_markdown));
+
+    let searched = Searched::load(project)?;
+    let mut accounts = Accounts::default();
+    let bound =
+        Vec::from_iter(quotes.iter().filter_map(|it| account(&document, it, &mut accounts)));
+    let taken = document.claims.iter().map(|claim| &claim.span).chain(&bound);
+    let taken = Vec::from_iter(taken.chain(document.views.iter().map(|view| &view.span)));
+    let is_free = |span: &Span| !taken.iter().any(|it| it.start < span.end && span.start < it.end);
+    let free = document.tables().iter().filter(|table| is_free(&table.source));
+    let mut tables =
+        Vec::from_iter(free.filter_map(|it| table::suggest(&searched, &document, it, is_listed)));
+    if project.store.verify().problems.iter().any(|problem| problem.is_error()) {
+        tables.clear();
     }
+    for table in &tables {
+        account(&document, &table.quote, &mut accounts);
+    }
+    let mut numbers = document.numbers_beside(&accounts);
+    numbers
+        .retain(|number| number.reason == UncheckedReason::Unbound && number.defined_at.is_none());
     // A bound such as `< 0.05` would match half of all figures.
-    let read =
-        |number: &UncheckedNumber| Written::parse(&number.text).ok().filter(|it| !it.is_bound());
-    let mut search = search(project, &numbers.iter().filter_map(read).collect::<Vec<_>>())?;
+    let read = |number: &UncheckedNumber| {
+        let written = document.read_in_table(number).or_else(|| Written::parse(&number.text).ok());
+        written.filter(|it| !it.is_bound())
+    };
+    let mut search = search_in(&searched, &numbers.iter().filter_map(read).collect::<Vec<_>>());
     let mut found = std::mem::take(&mut search.matches).into_iter();
     let suggestion = |number: UncheckedNumber| {
         let mut matches = read(&number).and_then(|_| found.next()).unwrap_or_default();
@@ -63,7 +85,19 @@ pub fn suggest(project: &Arc<Project>, source: Source) -> Result<Suggestions> {
         Suggestion { number, matches, binding }
     };
     let numbers = numbers.into_iter().map(suggestion).collect();
-    Ok(Suggestions { document, numbers, search, is_quoted: notation.is_none() })
+    Ok(Suggestions { document, tables, numbers, search, is_quoted: notation.is_none() })
+}
+
+/// Notes what a quote binds. Gives the place of its table, if it has one.
+fn account(document: &Document, quote: &Quote, accounts: &mut Accounts) -> Option<Span> {
+    if let Some(text) = &quote.text {
+        let (claims, _) = document.quote(text, &quote.figures);
+        accounts.bound.extend(claims.into_iter().map(|claim| claim.span));
+    }
+    let binding = document.bind_table(quote, quote.table.as_ref()?).ok()?;
+    accounts.add_table(&binding);
+    accounts.bound.extend(binding.cells.iter().map(|bound| bound.cell.source.clone()));
+    Some(binding.table.source)
 }
 
 /// The claim to put in place of a number, unless it would not be read as one there.
@@ -83,9 +117,17 @@ fn claim(
     (is_read && reads_alike).then_some(claim)
 }
 
-/// The fewest words around a number that find it and nothing else.
+/// The fewest words around a number that find it and nothing else. They stop short of any other
+/// result, which a rerun would change.
 fn template(document: &Document, number: &UncheckedNumber, excerpt: &Excerpt) -> Option<String> {
-    let (before, after) = (excerpt.before.replace(" | ", " "), excerpt.after.replace(" | ", " "));
+    let room = document.room_between_results(&number.shown);
+    let words = |text: &str| text.replace(" | ", " ");
+    let (before, after) = (words(&excerpt.before), words(&excerpt.after));
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(room.0))..];
+    let after = &after[..after.floor_char_boundary(room.1)];
+    if !before.contains(char::is_alphabetic) && !after.contains(char::is_alphabetic) {
+        return None;
+    }
     QUOTED_WORDS.into_iter().find_map(|words| {
         let start = before.rmatch_indices(' ').nth(words).map_or(0, |(at, _)| at);
         let end = after.match_indices(' ').nth(words).map_or(after.len(), |(at, _)| at);
@@ -94,41 +136,4 @@ fn template(document: &Document, number: &UncheckedNumber, excerpt: &Excerpt) ->
         (problems.is_empty() && matches!(&claims[..], [only] if only.text == number.text))
             .then_some(text)
     })
-}
-
-impl Suggestions {
-    /// The file that the bindings go into, and its text with them; `None` if there are none.
-    pub fn written(&self, project: &Project) -> Result<Option<Source>> {
-        let bindings =
-            self.numbers.iter().filter_map(|number| Some((number, number.binding.clone()?)));
-        let bindings: Vec<_> = bindings.collect();
-        let (source, name) = (&self.document.source, self.document.path());
-        if bindings.is_empty() {
-            return Ok(None);
-        }
-        if !self.is_quoted {
-            let edits: Vec<_> = bindings
-                .into_iter()
-                .map(|(bound, text)| Edit { span: bound.number.span.clone(), text })
-                .collect();
-            return Ok(Some(Source::file(name, Edit::apply(source.text(), &edits))));
-        }
-        let mut text =
-            project.read(CONFIG_FILE)?.map(|config| config.text().to_owned()).unwrap_or_default();
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        for (bound, template) in bindings {
-            let [name, template, address] =
-                [name, &template, &bound.matches[0].address.to_string()].map(toml::Value::from);
-            text += &format!(
-                "\n[[quotes]]\ndocument = {name}\ntext = {template}\nfigures = [{address}]\n"
-            )
-            .replace('\n', line_end);
-        }
-        let config = Source::file(CONFIG_FILE, text);
-        Config::parse(&config).map_err(|_| {
-            Problem::new(Code::BadConfig, format!("cannot add `[[quotes]]` to {CONFIG_FILE}"))
-                .help("write the quotes that it has as `[[quotes]]` tables, not as one array")
-        })?;
-        Ok(Some(config))
-    }
 }

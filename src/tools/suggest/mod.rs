@@ -6,6 +6,8 @@ mod bind;
 mod groupings;
 mod rank;
 mod sweep;
+mod table;
+mod write;
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 pub use bind::{Suggestion, Suggestions, suggest};
+pub use table::TableSuggestion;
 
 use crate::engine::diagnostic::{Located, Problem, Result};
 use crate::engine::document::{Document, Written};
@@ -46,9 +49,30 @@ type Keys = IndexMap<String, Vec<String>>;
 /// Tries the named figures, the addresses and views in use, and each current run's metrics by the
 /// groupings in use and by columns with few values.
 pub fn search(project: &Arc<Project>, sought: &[Written]) -> Result<Search> {
-    let known = known_addresses(project)?;
-    let in_use = groupings::in_use(project, &known);
-    let (evidence, runs) = load(project, &known, &in_use);
+    Ok(search_in(&Searched::load(project)?, sought))
+}
+
+/// The rows that a search goes through.
+struct Searched {
+    evidence: Evidence,
+    /// Each series, and each current run outside one, by name.
+    runs: Vec<(String, Vec<Scoring>)>,
+    known: Vec<Address>,
+    in_use: BTreeSet<Vec<String>>,
+}
+
+impl Searched {
+    fn load(project: &Arc<Project>) -> Result<Searched> {
+        let known = known_addresses(project)?;
+        let in_use = groupings::in_use(project, &known);
+        let (evidence, runs) = load(project, &known, &in_use);
+        Ok(Searched { evidence, runs, known, in_use })
+    }
+}
+
+fn search_in(searched: &Searched, sought: &[Written]) -> Search {
+    let Searched { evidence, runs, known, in_use } = searched;
+    let project = &evidence.project;
     let mut search = Search {
         matches: Vec::new(),
         tried: 0,
@@ -57,14 +81,14 @@ pub fn search(project: &Arc<Project>, sought: &[Written]) -> Result<Search> {
     };
     search.problems.retain(Problem::is_error);
     let mut leads = Vec::new();
-    for (name, pool) in &runs {
+    for (name, pool) in runs {
         let Ok(dataset) = evidence.dataset(pool) else { continue };
-        let swept = sweep::sweep(name, dataset, &in_use, sought);
+        let swept = sweep::sweep(name, dataset, in_use, sought);
         search.tried += swept.tried;
         search.is_partial |= swept.is_partial;
         leads.extend(swept.leads);
     }
-    let listed = known.into_iter().chain(view_addresses(&evidence));
+    let listed = known.iter().cloned().chain(view_addresses(evidence));
     let before = leads.len();
     leads.extend(listed.map(|address| (address, Arc::default())));
     search.tried += leads.len() - before;
@@ -74,7 +98,7 @@ pub fn search(project: &Arc<Project>, sought: &[Written]) -> Result<Search> {
     let found: Vec<Match> = leads.into_par_iter().filter_map(in_full).collect();
     search.matches =
         sought.par_iter().map(|written| matches_of(written, &found, project)).collect();
-    Ok(search)
+    search
 }
 
 /// The named figures, and every address that a document or a quote cites.

@@ -10,6 +10,18 @@ const FEW_FIGURES: usize = 100;
 /// Words of a metric's name that say nothing about which it is.
 const VAGUE: [&str; 9] = ["a", "of", "in", "the", "per", "to", "rate", "mean", "median"];
 
+/// Words that announce a value which someone chose, and nobody measured.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "threshold", "floor", "ceiling", "cutoff", "cut off", "tolerance", "temperature", "top p",
+    "learning rate", "dropout", "momentum", "weight decay", "coefficient of", "hyperparameter",
+    "set to", "fixed at", "capped at", "significance level", "alpha", "α", "epsilon", "ε", "lambda", "λ",
+];
+/// A setting is named at most this many words before its value.
+const SETTING_REACH: usize = 6;
+/// A number with fewer significant digits than this is too easily met by chance.
+const TELLING_DIGITS: usize = 2;
+
 /// How well the words around a number describe a figure.
 #[derive(Debug, Clone, Copy, Default)]
 struct Fit {
@@ -43,17 +55,45 @@ pub fn rank(matches: &mut [Match], excerpt: &Excerpt, tried: usize) -> bool {
         let fit = words.fit(found);
         (Reverse(fit.is_complete()), Reverse(fit.score()), fit.distance)
     });
+    if is_setting(excerpt) {
+        return false;
+    }
+    let is_telling = significant_digits(&excerpt.text) >= TELLING_DIGITS;
     match matches.iter().take(2).map(|found| words.fit(found)).collect::<Vec<_>>()[..] {
         [only] => {
             let is_supported =
                 only.unnamed_filters == 0 && (only.names_metric || only.named_filters > 0);
-            !only.is_contradicted && (is_supported || tried <= FEW_FIGURES)
+            !only.is_contradicted && (is_supported || (is_telling && tried <= FEW_FIGURES))
         }
         [first, second] => {
             first.is_complete() && !second.is_complete() && first.score() > second.score()
         }
         _ => false,
     }
+}
+
+/// Whether the number's own clause calls it a setting.
+fn is_setting(excerpt: &Excerpt) -> bool {
+    let clause = excerpt.before.rsplit([',', ';', '|', ')']).next().unwrap_or_default();
+    let mut words = split(clause);
+    // A setting that is followed by a number of its own has been given already.
+    let since = words.iter().rposition(|word| word.chars().all(|c| c.is_ascii_digit()));
+    words.drain(..since.map_or(0, |at| at + 1).max(words.len().saturating_sub(SETTING_REACH)));
+    let after = split(excerpt.after.split([',', ';', '|', '(']).next().unwrap_or_default());
+    let next = after.into_iter().next().unwrap_or_default();
+    let places = [&words.join(" "), &next, excerpt.column.as_deref().unwrap_or_default()];
+    SETTINGS.iter().any(|setting| places.iter().any(|text| has_phrase(text, setting)))
+}
+
+pub fn has_phrase(text: &str, phrase: &str) -> bool {
+    let phrase = split(phrase);
+    !phrase.is_empty() && split(text).windows(phrase.len()).any(|window| window == phrase)
+}
+
+/// Zeros at either end do not count, since round numbers are the ones that recur.
+pub fn significant_digits(text: &str) -> usize {
+    let digits: String = text.chars().filter(char::is_ascii_digit).collect();
+    digits.trim_matches('0').len()
 }
 
 /// The words of an excerpt, with the number's place among them.

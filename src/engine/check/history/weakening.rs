@@ -2,9 +2,9 @@
 
 use toml::{Table, Value};
 
-use super::History;
-use super::definition::{plain, texts};
+use super::definition::plain;
 use super::revision::Earlier;
+use super::{History, quotes};
 use crate::engine::check::CheckedDocument;
 use crate::engine::diagnostic::{Code, Problem, counted};
 use crate::engine::project::{CONFIG_FILE, Policy, Project, Version};
@@ -14,12 +14,13 @@ pub fn compare(
     config: &Table,
     earlier: &Earlier<'_>,
     documents: &[CheckedDocument],
+    quoted: &[CheckedDocument],
     history: &mut History,
 ) {
     let mut found = of_documents(project, earlier, documents, &mut history.notes);
     let of_config = [
         lost_gates(&earlier.config, config),
-        lost_quotes(project, &earlier.config, config),
+        quotes::lost(project, earlier, documents.iter().chain(quoted)),
         loosened(&earlier.config, &project.config.policy),
     ];
     found.extend(of_config.concat().into_iter().map(|what| (CONFIG_FILE.to_owned(), what)));
@@ -78,7 +79,7 @@ fn of_documents(
     found
 }
 
-fn entries<'a>(file: &'a Table, key: &str) -> impl Iterator<Item = &'a Table> + Clone {
+pub fn entries<'a>(file: &'a Table, key: &str) -> impl Iterator<Item = &'a Table> + Clone {
     file.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_table)
 }
 
@@ -120,23 +121,6 @@ fn of_versions(old: &Project, new: &Project) -> Vec<(String, String)> {
         found.extend(lost.map(|what| (file.to_owned(), format!("{what} in `{}`", version.name))));
     }
     found
-}
-
-/// The quotes of an article that has gone bind nothing that a reader could still see.
-fn lost_quotes(project: &Project, old: &Table, new: &Table) -> Vec<String> {
-    let document = |quote: &Table| quote.get("document").map(plain).unwrap_or_default();
-    let bound = |config: &Table, path: &str| -> usize {
-        let quotes = entries(config, "quotes").filter(|quote| document(quote) == path);
-        quotes.map(|quote| quote.get("figures").map_or(1, |figures| texts(figures).len())).sum()
-    };
-    let paths: indexmap::IndexSet<String> = entries(old, "quotes").map(document).collect();
-    let has_lost =
-        |path: &&String| project.root.exists(path) && bound(new, path) < bound(old, path);
-    paths
-        .iter()
-        .filter(has_lost)
-        .map(|path| format!("fewer numbers of `{path}` are quoted"))
-        .collect()
 }
 
 fn loosened(old: &Table, new: &Policy) -> Vec<String> {

@@ -179,12 +179,12 @@ impl<'a> Judge<'a> {
         let may_move = self.table.quote.update
             && faults.iter().all(|(_, _, edits)| edits.is_some())
             && members.iter().filter_map(|&at| self.claim(at)).all(is_mended);
-        let help = match may_move {
-            true => "`recount update` moves it",
-            false if self.table.quote.update => {
-                "move it yourself; `recount update` cannot do so safely here"
-            }
-            false => "move it, or give the quote `update = true`",
+        let help = if may_move {
+            "`recount update` moves it"
+        } else if self.table.quote.update {
+            "move it yourself; `recount update` cannot do so safely here"
+        } else {
+            "move it, or give the quote `update = true`"
         };
         for (at, message, edits) in faults {
             let problem = Problem::new(Code::WrongNumber, message).help(help).note(

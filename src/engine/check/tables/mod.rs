@@ -1,5 +1,6 @@
 //! Tables that a quote binds as a whole: a claim for each cell, and their bold.
 
+mod coincidence;
 mod contest;
 mod emphasis;
 mod names;
@@ -114,6 +115,7 @@ impl QuotedTable {
         checked: &mut CheckedDocument,
         problems: &mut Problems,
     ) {
+        coincidence::release(self, checked, problems);
         let mut restyled = emphasis::check(self, context, checked, problems);
         let CheckedDocument { document, claims, cells, .. } = checked;
         let paddings = document.paddings(&self.binding.table);

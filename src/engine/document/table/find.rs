@@ -14,7 +14,7 @@ impl Document {
 
     /// The one table that a quote means. Of several that its words fit, that is the one with all
     /// its headings.
-    pub(super) fn find_table(&self, quote: &Quote, name: &Located<String>) -> Result<&Table> {
+    pub fn find_table(&self, quote: &Quote, name: &Located<String>) -> Result<&Table> {
         let mut found = self.tables_named(name);
         let fitting: Vec<&Table> = match found.len() {
             0 | 1 => Vec::new(),

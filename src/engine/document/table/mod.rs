@@ -7,6 +7,7 @@ mod frame;
 mod layout;
 mod recorder;
 mod restyle;
+mod sketch;
 mod statement;
 mod words;
 
@@ -16,6 +17,7 @@ pub use axis::Key;
 pub use binding::{BoundCell, TableBinding};
 pub use recorder::{Extent, Recorder};
 pub use restyle::{Habit, wrap};
+pub use sketch::{Field, NameLine, Sketch, SketchedNumber};
 pub use words::{comparable, joined, spellings};
 
 use super::Edit;

@@ -52,6 +52,17 @@ impl Written {
         Review { problem: Some(problem), edits: edits.unwrap_or_default() }
     }
 
+    /// The edits that `review` would give if the number resembled no other quantity.
+    pub fn edits_despite_resemblance(&self, figure: &Figure, part: Part) -> Option<Vec<Edit>> {
+        self.examine(figure, part, 0.0).err().filter(|objection| objection.is_stale)?;
+        let (statement, _) = Statement::read(self, figure, part, 0.0);
+        let none = Readings { exact: Vec::new(), near: None };
+        if statement.doubt_about_meaning(&none).is_some() {
+            return None;
+        }
+        self.rewrite(figure, part)
+    }
+
     /// Its first number and the size of that number's last digit, in the figure's own unit.
     pub fn size_for(&self, figure: &Figure) -> Option<(f64, f64)> {
         let (statement, _) = Statement::read(self, figure, Part::Value, 0.0);
