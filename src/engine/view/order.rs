@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::builder::{Line, ViewBuilder};
 use super::keys::{Label, Sort};
+use super::kinds::AVERAGE;
 use super::plot::{Lines, Plot};
 use super::{Entry, Spec, ViewNote};
 use crate::engine::diagnostic::{Code, Problem, Result, Severity, did_you_mean};
@@ -91,7 +92,11 @@ impl ViewBuilder<'_> {
             (column, way) if way.eq_ignore_ascii_case("asc") => (column.trim(), true),
             (column, way) if way.eq_ignore_ascii_case("desc") => (column.trim(), false),
             _ => {
-                let rule = self.dataset.rules.metric(sort.trim())?;
+                let metric = sort.trim().strip_prefix("average_").unwrap_or(usual);
+                let mut rule = self.dataset.rules.metric(sort.trim())?;
+                if rule.is_none() && sort.trim().starts_with(AVERAGE) && self.spec.has_average() {
+                    rule = self.dataset.rules.metric(metric)?;
+                }
                 (sort.trim(), rule.and_then(|rule| rule.better) == Some(Better::Lower))
             }
         })

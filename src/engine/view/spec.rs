@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::builder::ViewBuilder;
 use super::keys::{Label, RowFormula, Text, require_distinct};
-use super::kinds::KindSpec;
+use super::kinds::{AVERAGE, KindSpec};
 use super::{Kind, View};
 use crate::engine::diagnostic::{Located, Result};
 use crate::engine::expr::Formula;
@@ -109,6 +109,10 @@ impl Spec {
         let Inputs { by, classes, .. } = self.own.keys().inputs();
         let bare = classes.iter().filter_map(|class| class.bare_name());
         by.iter().map(|column| column.as_str()).chain(bare).map(str::to_owned).collect()
+    }
+
+    pub(super) fn has_average(&self) -> bool {
+        self.own.keys().inputs().reserved.contains(&AVERAGE)
     }
 
     pub fn follows_runs_in_time(&self) -> bool {

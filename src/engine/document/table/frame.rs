@@ -106,7 +106,11 @@ impl<'a> Frame<'a> {
             return false;
         };
         let is_shared = corner.is_some_and(|cell| cell.rows.start < self.head.len());
-        let has_corner = is_shared || text(corner).is_empty() || text(&above[0]).is_empty();
+        let is_wide = |cell: &Option<&Cell>| {
+            cell.is_none_or(|it| it.columns.len() > 1 || it.plain.is_empty())
+        };
+        let is_under_groups = text(&above[0]).is_empty() && above[1..].iter().any(is_wide);
+        let has_corner = is_shared || text(corner).is_empty() || is_under_groups;
         let worded = self.labels(rest.iter().copied());
         let is_word = |label: &Label| {
             !opens_with_number(&label.words) && label.words.contains(char::is_alphabetic)

@@ -56,8 +56,7 @@ impl Written {
     pub fn edits_despite_resemblance(&self, figure: &Figure, part: Part) -> Option<Vec<Edit>> {
         self.examine(figure, part, 0.0).err().filter(|objection| objection.is_stale)?;
         let (statement, _) = Statement::read(self, figure, part, 0.0);
-        let none = Readings { exact: Vec::new(), near: None };
-        if statement.doubt_about_meaning(&none).is_some() {
+        if statement.doubt_about_meaning(&Readings::default()).is_some() {
             return None;
         }
         self.rewrite(figure, part)

@@ -24,6 +24,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::DeValue;
 
+pub use across::AVERAGE;
 pub use remarks::could_be_zero;
 
 use super::builder::ViewBuilder;

@@ -194,7 +194,8 @@ impl Reader {
         let is_removable = matches!(name, "b" | "strong" | "u" | "ins") && !closing.is_empty();
         let markup = if is_removable { vec![element.tag, closing.clone()] } else { Vec::new() };
         let run = Bold { plain: content.clone(), markup };
-        if element.is_bold {
+        let is_row_bold = || self.open.last().is_some_and(|row| row.name == "tr" && row.is_bold);
+        if element.is_bold || is_row_bold() {
             plain.add_bold(run);
         } else if matches!(name, "u" | "ins") {
             plain.add_underline(run);
