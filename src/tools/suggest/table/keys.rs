@@ -66,6 +66,9 @@ fn fit(line: &NameLine, table: &Table, column: &str) -> Option<KeyGuess> {
 /// The one value that reads like the words, or else the one that holds them or that they hold.
 /// The numbers then have to bear it out.
 fn value_for<'a>(words: &str, values: &'a [(String, String)]) -> Option<&'a String> {
+    if let Some((_, same)) = values.iter().find(|(_, value)| value == words) {
+        return Some(same);
+    }
     let ours = Some(letters(words)).filter(|ours| !ours.is_empty())?;
     let holds = |whole: &str, part: &str| {
         part.len() > 2 && part.contains(char::is_alphabetic) && whole.contains(part)

@@ -13,8 +13,9 @@ use crate::engine::figure::Dataset;
 use crate::engine::project::{CONFIG_FILE, Config};
 use entry::Reading;
 
-/// A table is named by at most this many words of its caption.
-const MOST_WORDS: usize = 12;
+/// A table is named by so many words of its caption, and so many such phrases are tried.
+const WORDS_IN_NAME: usize = 6;
+const MOST_PHRASES: usize = 40;
 
 pub struct TableSuggestion {
     pub span: Span,
@@ -85,14 +86,12 @@ fn entries(
     found
 }
 
-/// A label if it has one, or else the fewest words that find it and no other table.
+/// A label if it has one, or else a few words that find it and no other table.
 fn name_of(document: &Document, table: &Table) -> Option<String> {
-    const FEWEST_WORDS: usize = 4;
     let finds_it = |name: &String| matches!(document.tables_named(name)[..], [only] if only.source == table.source);
     document.names_of(table).find_map(|name| {
         let words: Vec<&str> = name.split(' ').collect();
-        let openings =
-            (FEWEST_WORDS..=MOST_WORDS).map(|count| words[..count.min(words.len())].join(" "));
-        openings.chain([name.clone()]).find(finds_it)
+        let phrases = words.windows(WORDS_IN_NAME.min(words.len())).map(|phrase| phrase.join(" "));
+        phrases.take(MOST_PHRASES).chain([name.clone()]).find(finds_it)
     })
 }
