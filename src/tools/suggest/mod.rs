@@ -80,6 +80,9 @@ fn search_in(searched: &Searched, sought: &[Written]) -> Search {
         problems: project.store.verify().problems,
     };
     search.problems.retain(Problem::is_error);
+    if sought.is_empty() {
+        return search;
+    }
     let mut leads = Vec::new();
     for (name, pool) in runs {
         let Ok(dataset) = evidence.dataset(pool) else { continue };

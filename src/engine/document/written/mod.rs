@@ -176,7 +176,11 @@ impl Written {
     /// that the figure already has is missed.
     pub fn could_hold(&self, figure: &Figure) -> bool {
         let subject = Subject { figure, part: Part::Value, slack: 0.0, mirror: Mirror::None };
-        let verdicts = self.pieces().iter().filter_map(|piece| match subject.target(piece) {
+        // A bare number may take its unit from a heading, which only the whole statement knows.
+        let with_unit =
+            self.outside.legend.unit.map(|_| Statement::read(self, figure, Part::Value, 0.0).0);
+        let pieces = with_unit.as_ref().map_or(self.pieces(), |statement| &statement.pieces[..]);
+        let verdicts = pieces.iter().filter_map(|piece| match subject.target(piece) {
             Ok(target) => Some(target.is_met_by(&piece.quantity)),
             Err(Refusal::Unsuited(_) | Refusal::NoDenominator(_)) => Some(false),
             Err(Refusal::Undefined(_)) => None,

@@ -10,8 +10,8 @@ use crate::engine::figure::{Address, Figure, Metric, Part, Target};
 use crate::engine::table::Table;
 use crate::tools::suggest::{groupings, rank};
 
-/// A grouping finer than this is passed over.
-const MOST_GROUPS: u32 = 5000;
+/// Columns that have more sets of values than this do not head the columns of a table.
+const MOST_FILTERS: u32 = 60;
 /// The search of one metric ends once it has read so many rows.
 const MOST_ROWS: usize = 20_000_000;
 
@@ -40,7 +40,9 @@ pub fn candidates(run: &str, metric: &Metric, table: &Table, keys: &[KeyGuess]) 
     let mut found = Vec::new();
     for extra in extras.iter().take(1 + MOST_ROWS / table.len().max(1)) {
         let columns = Vec::from_iter(keys.iter().map(|key| &key.column).chain(extra).cloned());
-        if !table.grouping(&columns).is_ok_and(|grouping| grouping.count() <= MOST_GROUPS) {
+        if !extra.is_empty()
+            && !table.grouping(extra).is_ok_and(|grouping| grouping.count() <= MOST_FILTERS)
+        {
             continue;
         }
         let mut by_filters: IndexMap<Vec<String>, HashMap<usize, Figure>> = IndexMap::new();
