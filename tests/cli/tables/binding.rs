@@ -13,7 +13,7 @@ fn nothing_passes_in_silence() {
     let folder = bound("t.md", TABLE, COLUMNS);
     for (from, to, code, words) in [
         ("64.7", "66.7", "wrong-number", "the rows give 64.7"),
-        ("64.7", "0.647", "wrong-number", "64.7"),
+        ("64.7", "0.647", "wording-contradicts", "its heading puts it in `%`"),
         ("64.7", "64.7 ± 1.2", "wrong-number", "2.0"),
         ("64.7", "~~64.7~~ 70.0", "wrong-number", "70.0"),
         ("64.7", "64.7 (2.0)", "bad-document", "brackets"),
@@ -22,7 +22,7 @@ fn nothing_passes_in_silence() {
         ("**74.2** |     64.7", "|", "wrong-number", "the cell is empty"),
         ("       –", "50.0", "bad-address", "no row matches"),
         ("Cedar", "Ceder", "bad-address", "no row has `model` = `Ceder`"),
-        ("Cedar |     61.8", "Elm | –", "bad-address", "no rows match `Elm`"),
+        ("Cedar |     61.8", "Elm | –", "bad-address", "no row has `model` = `Elm`"),
         ("Cedar |     61.8", "Alder† | 61.8", "bad-document", "both have the address"),
         ("Test (%)", "Dev (%)", "bad-document", "fits 2 columns"),
         ("Test (%)", "Held out", "bad-document", "has no column `Test (%)`"),

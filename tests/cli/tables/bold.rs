@@ -109,3 +109,21 @@ fn bold_on_a_loser_among_links_is_warned_of() {
     folder.write("FINDINGS.md", table("", "**"));
     refuses(&folder, "wording-contradicts", "`54.1%` is bold");
 }
+
+#[test]
+fn a_chance_resemblance_does_not_stop_update_but_a_whole_column_does() {
+    let folder = bound("t.md", TABLE, &ours());
+    let with_spreads = |text: &str, spreads: [&str; 3]| {
+        let cells = ["74.2", "54.1", "61.8"].into_iter().zip(spreads);
+        cells.fold(text.to_owned(), |text, (value, it)| {
+            text.replace(value, &format!("{value} ± {it}"))
+        })
+    };
+    // The SD is 2.0, and the SE is 1.2.
+    folder.write("t.md", with_spreads(TABLE, ["2.0", "1.2", "2.0"]));
+    folder.run(0, &["update"]);
+    assert_eq!(folder.read("t.md"), with_spreads(TABLE, ["2.0"; 3]));
+    folder.write("t.md", with_spreads(TABLE, ["1.2"; 3]));
+    folder.fails("wrong-number", &["update"]);
+    assert_eq!(folder.read("t.md"), with_spreads(TABLE, ["1.2"; 3]));
+}

@@ -38,7 +38,7 @@ fn a_cell_takes_any_written_form() {
     let folder = project("");
     for (example, cell) in [
         ("0.000 (SE)", "0.742 (0.012)"),
-        ("0.00 [CI]", "0.74 [0.69–0.79]"),
+        ("0.00 [CI]", r"0.74 \[0.69–0.79\]"),
         ("0% (n = 80)", "74% (n = 3)"),
     ] {
         assert_mentions(&block(&folder, &format!("cell = '{example}'")), &[cell]);

@@ -54,7 +54,9 @@ impl QuotedTable {
             let is_title = bound.is_in_bare_row && !found.has_rows;
             let fault = match found.fault {
                 Some(fault) => Some(fault),
-                None if !records.contains(&bound.record) => Some(names::no_data(bound, document)),
+                None if !records.contains(&bound.record) => {
+                    found.unknown.or_else(|| Some(names::no_data(bound, document)))
+                }
                 None if found.has_rows => repeat(&mut seen, bound, &found.address, document),
                 None if document.is_gap(&bound.cell) => None,
                 None => found.unknown,
