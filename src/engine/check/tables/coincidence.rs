@@ -1,8 +1,8 @@
 //! Stale cells whose numbers happen to be another reading of their figures.
 //!
 //! `update` leaves a number that could be another quantity, such as an SE under a label that says
-//! SD. Among a table's many numbers some always could. A column holds one quantity, though, so only
-//! a resemblance that most of its cells share is a reason to leave them.
+//! SD. Among a table's many numbers some always could. The cells of one entry in `columns` hold one
+//! quantity, though, so only a resemblance that most of them share is a reason to leave them.
 
 use foldhash::HashMap;
 

@@ -29,7 +29,7 @@ pub struct BoundCell {
     pub headings: Vec<Label>,
     /// The row that it is in, or the column if the metrics run down the side.
     pub record: usize,
-    /// Its column, or else its row.
+    /// The place in recount.toml of the entry for its column, or else for its row.
     pub field: usize,
     pub record_names: Vec<Label>,
     /// Whether that record may be no more than a title.
@@ -122,7 +122,7 @@ impl TableBinding {
             contest: contest(quote, crossing, &address),
             headings: field.heading.iter().chain(&record.heading).cloned().collect(),
             record: if quote.columns.is_empty() { across } else { down },
-            field: if quote.columns.is_empty() { down } else { across },
+            field: field.entry.as_ref().map_or(0, |(entry, _)| entry.span.start),
             record_names: record.heading.clone(),
             is_in_bare_row: row.is_bare,
             cell,
