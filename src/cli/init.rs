@@ -36,7 +36,7 @@ pub struct Args {
     /// The project's folder, made if need be
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
-    /// Write a worked project: grounding, guardrails, judges or localization
+    /// Write a worked project: grounding, guardrails, judges, localization or paper
     #[arg(long, value_name = "NAME")]
     example: Option<String>,
     /// Add workflows that check pull requests and deploy the site to GitHub Pages

@@ -51,9 +51,9 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         print(&suggestions, &files, output);
     }
     let is_checked = |name| {
-        project
-            .documents()
-            .is_ok_and(|all| all.sources.iter().any(|source| source.name() == Some(name)))
+        project.documents().is_ok_and(|all| {
+            all.sources.iter().flat_map(Source::files).any(|file| file.name() == Some(name))
+        })
     };
     let name = suggestions.document.path();
     if files.contains(&name) && !is_checked(name) {

@@ -7,6 +7,7 @@ mod grounding;
 mod guardrails;
 mod judges;
 mod localization;
+mod paper;
 #[path = "../coverage/random.rs"]
 mod random;
 
@@ -16,5 +17,6 @@ fn main() -> Outcome {
     guardrails::make()?;
     localization::make()?;
     grounding::make()?;
-    judges::make()
+    judges::make()?;
+    paper::make()
 }

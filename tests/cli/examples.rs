@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::folder::{Folder, assert_mentions};
 
-const EXAMPLES: [&str; 4] = ["grounding", "guardrails", "judges", "localization"];
+const EXAMPLES: [&str; 5] = ["grounding", "guardrails", "judges", "localization", "paper"];
 
 #[test]
 fn a_new_project_checks_and_builds_and_nothing_is_overwritten() {

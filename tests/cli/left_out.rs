@@ -39,7 +39,7 @@ fn a_file_with_a_claim_a_view_or_a_finding_is_warned_of() {
     assert_eq!(warned(&folder), names);
     let problems = folder.fails("bad-document", &["check", "--strict"]);
     assert_eq!(problems[1]["line"], 3);
-    assert_mentions(problems[7]["help"].as_str().unwrap(), &["[[quotes]]"]);
+    assert_mentions(problems[5]["help"].as_str().unwrap(), &["[[quotes]]"]);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn an_exclusion_beats_a_wildcard_but_not_a_name() {
 }
 
 #[test]
-fn documents_must_be_markdown() {
+fn documents_must_be_of_a_kind_that_holds_claims() {
     let folder = Folder::ladder("");
     let list = |name: &str, text: &str| {
         folder.write(name, text);
@@ -101,7 +101,7 @@ fn documents_must_be_markdown() {
         assert_eq!(folder.fails("wrong-number", &["check"])[0]["file"], name);
         folder.write(name, "");
     }
-    for name in ["paper.tex", "a.html", "a.ipynb", "a.rst", "a.pdf", "b.txt"] {
+    for name in ["a.html", "a.rst", "a.pdf", "b.txt"] {
         list(name, "It is 99\\%.\n");
         let problems = folder.fails("bad-document", &["check"]);
         assert_mentions(&problems[0].to_string(), &[name, "is not Markdown", "[[quotes]]"]);

@@ -23,6 +23,7 @@ mod left_out;
 mod lost_output;
 mod manual;
 mod methods;
+mod papers;
 mod prose_in_blocks;
 mod publishing;
 mod reader;

@@ -55,7 +55,7 @@ fn cases(checked: &Checked) -> Vec<Case<'_>> {
     let first_finding = cases.len();
     for finding in &checked.findings {
         let name = finding.finding.spec.id.value.clone();
-        let (file, line) = (Some(finding.file.as_str()), Some(finding.line));
+        let (file, line) = (Some(finding.written_in.as_str()), Some(finding.line));
         cases.push(Case { file, line, ..case("findings", name, finding.ok) });
     }
     for problem in &checked.problems {

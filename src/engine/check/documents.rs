@@ -6,7 +6,9 @@ use super::ledger::Ledger;
 use super::tables::{QuotedTable, stray_bold};
 use super::{CheckedDocument, Context, Problems, blocks, claims};
 use crate::engine::diagnostic::{Code, Result, Severity, Source};
-use crate::engine::document::{Accounts, Claim, Dialect, Document, GIVEN, Quote, UncheckedReason};
+use crate::engine::document::{
+    Accounts, Claim, Dialect, Document, GIVEN, Quote, UncheckedNumber, UncheckedReason,
+};
 use crate::engine::project::{Evidence, Plan, Project, Unbound, has_target};
 
 pub(super) struct ParsedDocuments {
@@ -84,6 +86,7 @@ impl ParsedDocuments {
         for Quoted { document, tables, accounts } in self.quoted.values_mut() {
             tables.iter_mut().for_each(|table| table.add_claims(evidence, document, problems));
             accounts.bound.extend(document.claims.iter().map(|claim| claim.span.clone()));
+            accounts.shown.extend(document.claims.iter().map(|claim| claim.shown.clone()));
         }
     }
 
@@ -103,20 +106,27 @@ impl ParsedDocuments {
         for document in self.listed {
             let mut checked = check_one(context, document, ledger, problems);
             let of_quotes = self.quoted.get(checked.path());
-            checked.numbers = match of_quotes {
-                Some(quoted) => checked.document.numbers_beside(&quoted.accounts),
-                None => checked.document.numbers.clone(),
-            };
+            checked.numbers = numbers_beside_quotes(&checked.document, &self.quoted);
             let tables = of_quotes.map_or(&[][..], |quoted| &quoted.tables);
             stray_bold::report(&checked, tables, problems);
             report_unbound(context.project, &checked, false, problems);
             listed.push(checked);
         }
-        for (path, Quoted { document, tables, accounts }) in self.quoted {
-            let mut checked = check_one(context, document, ledger, problems);
-            if !listed.iter().any(|listed| listed.path() == path) {
-                checked.numbers = checked.document.numbers_beside(&accounts);
+        // A file's numbers count once, with the paper that inputs it if there is one.
+        let own_numbers = |(path, own): (&String, &Quoted)| {
+            let is_listed =
+                listed.iter().any(|it| it.path() == path || it.document.source.inputs(path));
+            let mut papers =
+                self.quoted.iter().filter(|(other, _)| !own.document.source.inputs(other));
+            if is_listed || papers.any(|(_, paper)| paper.document.source.inputs(path)) {
+                return Vec::new();
             }
+            numbers_beside_quotes(&own.document, &self.quoted)
+        };
+        let numbers = Vec::from_iter(self.quoted.iter().map(own_numbers));
+        for (Quoted { document, tables, .. }, numbers) in self.quoted.into_values().zip(numbers) {
+            let mut checked =
+                CheckedDocument { numbers, ..check_one(context, document, ledger, problems) };
             tables.iter().for_each(|table| table.finish(context, &mut checked, problems));
             stray_bold::report(&checked, &tables, problems);
             report_unbound(context.project, &checked, true, problems);
@@ -124,6 +134,17 @@ impl ParsedDocuments {
         }
         (listed, quoted)
     }
+}
+
+fn numbers_beside_quotes(
+    document: &Document,
+    quoted: &IndexMap<String, Quoted>,
+) -> Vec<UncheckedNumber> {
+    let mut accounts = Accounts::default();
+    for other in quoted.values() {
+        accounts.add_from(&other.accounts, &other.document.source, &document.source);
+    }
+    document.numbers_beside(&accounts)
 }
 
 fn check_one(

@@ -32,7 +32,7 @@ pub(super) fn check(
         // A document reports the ids that it repeats itself.
         if let Some(first) = by_id.insert(id, checked).filter(|first| first.file != checked.file) {
             let message =
-                format!("the id `{}` is taken at {}:{}", id.value, first.file, first.line);
+                format!("the id `{}` is taken at {}:{}", id.value, first.written_in, first.line);
             problems
                 .push(id.problem(Code::BadDocument, message).help("give each finding its own id"));
         }
@@ -87,6 +87,7 @@ fn check_one(
     CheckedFinding {
         versions: versions.into_iter().collect(),
         file: document.path().to_owned(),
+        written_in: document.source.name_at(finding.heading.start).unwrap_or_default().to_owned(),
         line: document.source.line_of(finding.heading.start),
         finding: finding.clone(),
         tests,

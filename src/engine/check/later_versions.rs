@@ -50,7 +50,7 @@ fn under(project: &Project, version: &String, findings: &[&CheckedFinding]) -> V
         let accounts: Vec<String> = tests.iter().map(CheckedTest::account).collect();
         Some(format!(
             "{}:{}: the finding `{}` is {} under {}, and would fail under {version}: {}",
-            checked.file,
+            checked.written_in,
             checked.line,
             spec.id.value,
             spec.status.name(),

@@ -119,6 +119,8 @@ pub struct CheckedBlock {
 pub struct CheckedFinding {
     /// The path of its document.
     pub file: String,
+    /// The file that its line is in, which in a paper may be one that the document inputs.
+    pub written_in: String,
     pub line: usize,
     pub finding: Finding,
     pub tests: Vec<CheckedTest>,

@@ -87,7 +87,7 @@ impl Checked {
             ok: checked.ok,
             strength: checked.strength,
             methodologies: &checked.versions,
-            file: &checked.file,
+            file: &checked.written_in,
             line: checked.line,
         });
         Report {

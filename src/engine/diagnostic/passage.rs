@@ -32,6 +32,13 @@ impl Passage {
         in_file + at - in_text
     }
 
+    /// The place in the text of a span of the file, if it starts in this passage and is as it is.
+    pub(super) fn in_text(&self, span: &Span) -> Option<Span> {
+        let start = self.span.start + span.start.checked_sub(self.in_file(self.span.start))?;
+        (self.encoding == Encoding::AsItIs && start < self.span.end)
+            .then(|| start..self.span.end.min(start + span.len()))
+    }
+
     /// New text for this passage, as its file must spell it.
     pub fn encode(&self, text: &str) -> Option<String> {
         match &self.encoding {

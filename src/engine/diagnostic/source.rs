@@ -98,6 +98,20 @@ impl Source {
         }
     }
 
+    /// Each place where this text has a span of a file as it stands there.
+    pub fn places_of(&self, file: &Source, span: &Span) -> Vec<Span> {
+        if self.0.passages.is_empty() {
+            return Vec::from_iter((self.name() == file.name()).then(|| span.clone()));
+        }
+        let of_file = self.0.passages.iter().filter(|it| it.file.name() == file.name());
+        of_file.filter_map(|passage| passage.in_text(span)).collect()
+    }
+
+    /// Whether this text holds that file, beside its own.
+    pub fn inputs(&self, path: &str) -> bool {
+        self.name() != Some(path) && self.files().any(|file| file.name() == Some(path))
+    }
+
     /// The files that the text came from. One may be named several times.
     pub fn files(&self) -> impl Iterator<Item = &Source> {
         let passages = &self.0.passages;

@@ -81,6 +81,17 @@ impl TextKind {
     }
 
     pub fn first_binding(self, text: &str) -> Option<FirstBinding> {
+        let found = self.first_binding_of_own(text);
+        // A claim that is written as in Markdown is no less unchecked in another dialect.
+        match self {
+            TextKind::Document(dialect) if found.is_none() && !std::ptr::eq(dialect, USUAL) => {
+                TextKind::OtherMarkup.first_binding_of_own(text)
+            }
+            _ => found,
+        }
+    }
+
+    fn first_binding_of_own(self, text: &str) -> Option<FirstBinding> {
         let dialect = if let TextKind::Document(dialect) = self { dialect } else { USUAL };
         let notation = dialect.notation?;
         // Nearly every file stops here, unparsed.

@@ -56,7 +56,7 @@ pub fn markdown_of(file: &Source, with_outputs: bool) -> Result<Source> {
         }
     }
     let outputs = notebook.cells.iter().flat_map(|cell| &cell.outputs);
-    let printed = outputs.filter_map(|output| output.text.or(output.data.as_ref()?.plain));
+    let printed = outputs.filter_map(|output| output.text.or_else(|| output.data.as_ref()?.plain));
     if with_outputs {
         for lines in printed {
             text.insert(FENCE);

@@ -172,6 +172,11 @@ impl Cover {
         Cover(spans)
     }
 
+    pub fn touches(&self, span: &Span) -> bool {
+        let next = self.0.partition_point(|own| own.end <= span.start);
+        self.0.get(next).is_some_and(|own| own.start < span.end)
+    }
+
     pub fn holds(&self, at: usize) -> bool {
         let next = self.0.partition_point(|span| span.end <= at);
         self.0.get(next).is_some_and(|span| span.contains(&at))

@@ -4,7 +4,7 @@ use super::claim::Place;
 use super::plain::{BLOCK_END, CELL_END};
 use super::prose::Mention;
 use super::written::DASHES;
-use super::{Claim, Document, markdown};
+use super::{Claim, Document, markdown, with_line_feeds};
 use crate::engine::diagnostic::{Code, Located, Problem, Span, abbreviate, counted};
 
 const HOLE: &str = "{}";
@@ -36,7 +36,14 @@ impl Document {
             let help = "put `{}` in place of each number, and give one address for each";
             return refuse(format!("this quote has {holes} and {figures}"), help);
         }
-        let occurrences = self.occurrences(template);
+        let mut occurrences = self.occurrences(template, &|text| self.without_markup(text));
+        if occurrences.is_empty() || occurrences.iter().flatten().any(|it| self.opens_with_name(it))
+        {
+            let earlier = self.earlier_occurrences(template);
+            if earlier.len() >= occurrences.len() {
+                occurrences = earlier;
+            }
+        }
         if occurrences.is_empty() {
             let (text, path) = (abbreviate(template, 80), self.path());
             let help = "copy the sentence as it now reads, with `{}` in place of each number";
@@ -63,12 +70,12 @@ impl Document {
     }
 
     /// The holes of each occurrence, as spans of the plain text.
-    fn occurrences(&self, template: &str) -> Vec<Vec<Span>> {
+    fn occurrences(&self, template: &str, strip: &dyn Fn(&str) -> String) -> Vec<Vec<Span>> {
         let found = self.find_all(template.split(HOLE), false);
         if !found.is_empty() {
             return found;
         }
-        let stripped = self.without_markup(&template.replace(HOLE, PLACEHOLDER));
+        let stripped = strip(&template.replace(HOLE, PLACEHOLDER));
         if stripped.matches(PLACEHOLDER).count() != template.matches(HOLE).count() {
             return found;
         }
@@ -77,8 +84,34 @@ impl Document {
         self.find_all(stripped.trim_start().split(PLACEHOLDER), is_row)
     }
 
+    /// Whether a hole starts with a letter that a command shows, which an earlier release left out.
+    fn opens_with_name(&self, hole: &Span) -> bool {
+        let written = self.plain.source_of(hole.start..hole.start);
+        self.plain.text()[hole.clone()].starts_with(char::is_alphabetic)
+            && written.is_some_and(|it| self.source.text()[it.start..].starts_with('\\'))
+    }
+
+    /// The occurrences of a template that was written for an earlier release's reading of the markup.
+    /// Its holes count where they are live text today.
+    fn earlier_occurrences(&self, template: &str) -> Vec<Vec<Span>> {
+        let Some(read) = self.dialect.notation.and_then(|it| it.earlier_plain_text()) else {
+            return Vec::new();
+        };
+        let plain = read(&with_line_feeds(self.source.text()));
+        let earlier = Document::new(self.source.clone(), self.dialect, plain);
+        let today = |hole: Span| {
+            let written = earlier.plain.source_of(hole)?;
+            Some(self.plain.plain_of(&written)).filter(|hole| !hole.is_empty())
+        };
+        let found = earlier.occurrences(template, &|text| read(text).text().to_owned());
+        found.into_iter().filter_map(|holes| holes.into_iter().map(today).collect()).collect()
+    }
+
     fn without_markup(&self, template: &str) -> String {
-        let read = |text: &str| (self.dialect.plain_text)(text).text().to_owned();
+        let read = |text: &str| {
+            let own = self.dialect.notation.and_then(|it| it.template(self, text));
+            own.unwrap_or_else(|| (self.dialect.plain_text)(text)).text().to_owned()
+        };
         // Markdown sees no table in one row alone.
         if std::ptr::eq(self.dialect, &markdown::DIALECT) && template.contains('|') {
             let cells = template.trim().split('|').map(|cell| read(cell.trim()).trim().to_owned());

@@ -3,7 +3,7 @@
 use super::plain::Cover;
 use super::table::{Cell, TableBinding};
 use super::{Document, UncheckedNumber, UncheckedReason, Written};
-use crate::engine::diagnostic::Span;
+use crate::engine::diagnostic::{Source, Span};
 
 /// The places of a document's source that its quotes account for.
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub struct Accounts {
     pub excused: Vec<(UncheckedReason, Span)>,
     /// Cells of bound tables in which even a whole number is a result.
     cells: Vec<Span>,
+    /// The quotes' claims in the plain text, where alone the numbers of one macro stand apart.
+    pub shown: Vec<Span>,
 }
 
 impl Accounts {
@@ -24,6 +26,25 @@ impl Accounts {
         let excused = binding.loose.iter().filter(|it| it.1 != UncheckedReason::Unbound);
         self.excused.extend(excused.map(|(cell, reason)| (*reason, source(cell))));
     }
+
+    /// Adds the accounts of a text that has some of this one's files, as a paper has its inputs.
+    pub fn add_from(&mut self, other: &Accounts, theirs: &Source, ours: &Source) {
+        let moved = |span: &Span| {
+            if theirs.name() == ours.name() {
+                return vec![span.clone()];
+            }
+            let (file, span) = theirs.locate(span);
+            ours.places_of(file, &span)
+        };
+        self.bound.extend(other.bound.iter().flat_map(moved));
+        self.cells.extend(other.cells.iter().flat_map(moved));
+        for (reason, span) in &other.excused {
+            self.excused.extend(moved(span).into_iter().map(|span| (*reason, span)));
+        }
+        if theirs.name() == ours.name() {
+            self.shown.extend_from_slice(&other.shown);
+        }
+    }
 }
 
 impl Document {
@@ -32,12 +53,23 @@ impl Document {
         let bound = Cover::new(accounts.bound.iter().cloned());
         let mut numbers = self.numbers.clone();
         numbers.extend(self.whole_numbers_in(&Cover::new(accounts.cells.iter().cloned())));
-        let mut numbers: Vec<_> =
-            numbers.into_iter().filter_map(|number| self.outside(number, &bound)).collect();
+        let shown = Cover::new(accounts.shown.iter().cloned());
+        let outside = |number: UncheckedNumber| match number.defined_at {
+            Some(at) if bound.holds(at) => None,
+            Some(_) if shown.touches(&self.plain.plain_of(&number.span)) => {
+                (!shown.touches(&number.shown)).then_some(number)
+            }
+            _ => self.outside(number, &bound),
+        };
+        let mut numbers: Vec<_> = numbers.into_iter().filter_map(outside).collect();
         for reason in [UncheckedReason::Reported, UncheckedReason::Given] {
             let places = accounts.excused.iter().filter(|(own, _)| *own == reason);
             let cover = Cover::new(places.map(|(_, span)| span.clone()));
-            for number in numbers.iter_mut().filter(|number| cover.holds(number.span.start)) {
+            let is_excused = |number: &&mut UncheckedNumber| {
+                cover.holds(number.span.start)
+                    || number.defined_at.is_some_and(|at| cover.holds(at))
+            };
+            for number in numbers.iter_mut().filter(is_excused) {
                 number.reason = reason;
             }
         }

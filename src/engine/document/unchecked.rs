@@ -27,12 +27,6 @@ pub enum UncheckedReason {
     Ignored,
 }
 
-impl UncheckedNumber {
-    pub fn overlaps(&self, span: &Span) -> bool {
-        span.start < self.span.end && self.span.start < span.end
-    }
-}
-
 impl Document {
     /// Fills `numbers`, once the claims, view blocks and stated constants are known. `excused`
     /// holds the places that account for the numbers in them. Numbers in `code` are passed over.

@@ -40,7 +40,7 @@ pub struct Config {
     pub url: Option<Located<String>>,
     /// The documents' language, such as "en".
     pub language: Option<String>,
-    /// Globs of the Markdown documents to check; the first is the ledger. By default FINDINGS.md
+    /// Globs of the documents to check; the first is the ledger. By default FINDINGS.md
     /// and site/pages/**/*.md. An entry such as "!drafts" leaves files out on purpose.
     pub documents: Option<Located<OneOrMany>>,
     #[serde(default)]

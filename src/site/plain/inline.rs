@@ -66,6 +66,14 @@ impl<'a> Inline<'a> {
                 same.numbers.iter().map(|it| (it.shown.clone(), Mark::Unchecked(it.reason))),
             );
         }
+        let inputs =
+            links.site.checked.quotes.iter().filter(|it| document.source.inputs(it.path()));
+        for (quoted, claim) in inputs.flat_map(|it| it.claims.iter().map(move |claim| (it, claim)))
+        {
+            let (file, span) = quoted.document.source.locate(&claim.claim.text_span);
+            let places = document.source.places_of(file, &span).into_iter();
+            marks.extend(places.map(|span| (document.plain().plain_of(&span), Mark::Claim(claim))));
+        }
         marks.sort_by_key(|(span, _)| (span.start, span.end));
         marks.dedup_by(|next, kept| next.0.start < kept.0.end);
         Inline { links, text, styles, marks }
@@ -87,7 +95,12 @@ impl<'a> Inline<'a> {
             pieces.push(self.styled(done..place.start));
             done = place.end;
             pieces.push(match mark {
-                Mark::Reference(key) => html!("<span class=\"reference\">[{}]</span>", key),
+                Mark::Reference(key) => {
+                    // The plain text has one space for the two around a reference.
+                    let is_before_word = self.text[place.end..].starts_with(char::is_alphanumeric);
+                    let space = if is_before_word { " " } else { "" };
+                    html!("<span class=\"reference\">[{}]</span>{}", key, space)
+                }
                 _ if place.is_empty() => continue,
                 Mark::Claim(checked) => {
                     wrapped(self.links.claim(checked), self.styles[place.start])

@@ -151,7 +151,7 @@ fn finding_flip(old: &CheckedFinding, new: &CheckedFinding) -> Option<Flip> {
     has_changed.then(|| Flip {
         name: new.finding.spec.id.value.clone(),
         about: new.finding.spec.status.name().to_owned(),
-        file: Some(new.file.clone()),
+        file: Some(new.written_in.clone()),
         line: Some(new.line),
         before: side_result(old),
         after: side_result(new),

@@ -34,10 +34,17 @@ pub struct Suggestion {
 }
 
 pub fn suggest(project: &Arc<Project>, file: Source) -> Result<Suggestions> {
-    let source = whole_text(file, &project.root, false)?;
+    let listed = project.documents()?.sources;
+    // A file that a paper inputs is read within that paper, whose macros it may use.
+    let part = file.name().unwrap_or_default().to_owned();
+    let paper = listed.iter().find(|paper| paper.inputs(&part));
+    let source = match paper {
+        Some(paper) => paper.clone(),
+        None => whole_text(file, &project.root, false)?,
+    };
     let document = Dialect::of(&source).parse(source);
     let path = document.path();
-    let is_listed = project.documents()?.sources.iter().any(|source| source.name() == Some(path));
+    let is_listed = listed.iter().any(|source| source.name() == Some(path));
     let quotes = Vec::from_iter(project.config.quotes.iter().filter(|quote| quote.path() == path));
     // A document that is already quoted gets more quotes, and is not edited. Nor is a paper that
     // the project does not list, since it may be someone else's.
@@ -47,12 +54,23 @@ pub fn suggest(project: &Arc<Project>, file: Source) -> Result<Suggestions> {
 
     let searched = Searched::load(project)?;
     let mut accounts = Accounts::default();
-    let bound =
+    let mut bound =
         Vec::from_iter(quotes.iter().filter_map(|it| account(&document, it, &mut accounts)));
+    for quote in project.config.quotes.iter().filter(|it| document.source.inputs(it.path())) {
+        let Some(input) = project.read_quoted(quote.path())? else { continue };
+        let (input, mut own) = (Dialect::of(&input).parse_prose(input), Accounts::default());
+        if let Some(table) = account(&input, quote, &mut own) {
+            let (file, table) = input.source.locate(&table);
+            bound.extend(document.source.places_of(file, &table));
+        }
+        accounts.add_from(&own, &input.source, &document.source);
+    }
+    let is_asked_for = |at: usize| paper.is_none() || document.source.name_at(at) == Some(&part);
     let taken = document.claims.iter().map(|claim| &claim.span).chain(&bound);
     let taken = Vec::from_iter(taken.chain(document.views.iter().map(|view| &view.span)));
     let is_free = |span: &Span| !taken.iter().any(|it| it.start < span.end && span.start < it.end);
-    let free = document.tables().iter().filter(|table| is_free(&table.source));
+    let free =
+        document.tables().iter().filter(|it| is_free(&it.source) && is_asked_for(it.source.start));
     let mut tables =
         Vec::from_iter(free.filter_map(|it| table::suggest(&searched, &document, it, is_listed)));
     if project.store.verify().problems.iter().any(|problem| problem.is_error()) {
@@ -64,6 +82,7 @@ pub fn suggest(project: &Arc<Project>, file: Source) -> Result<Suggestions> {
     let mut numbers = document.numbers_beside(&accounts);
     numbers
         .retain(|number| number.reason == UncheckedReason::Unbound && number.defined_at.is_none());
+    numbers.retain(|number| is_asked_for(number.span.start));
     // A bound such as `< 0.05` would match half of all figures.
     let read = |number: &UncheckedNumber| {
         let written = document.read_in_table(number).or_else(|| Written::parse(&number.text).ok());
@@ -71,13 +90,14 @@ pub fn suggest(project: &Arc<Project>, file: Source) -> Result<Suggestions> {
     };
     let mut search = search_in(&searched, &numbers.iter().filter_map(read).collect::<Vec<_>>());
     let mut found = std::mem::take(&mut search.matches).into_iter();
-    let suggestion = |number: UncheckedNumber| {
+    let suggestion = |mut number: UncheckedNumber| {
         let mut matches = read(&number).and_then(|_| found.next()).unwrap_or_default();
         let excerpt = document.excerpt(&number.span);
         let is_clear = rank(&mut matches, &excerpt, search.tried) && search.problems.is_empty();
         let binding = if !is_clear {
             None
         } else if let Some(notation) = notation {
+            number.span = notation.enclose(&document.source, number.span.clone());
             claim(&document, notation, &number.span, &matches[0])
         } else {
             template(&document, &number, &excerpt)

@@ -11,7 +11,7 @@ use std::fmt::Debug;
 
 use super::plain::Plain;
 use super::{Document, Spelling, with_line_feeds};
-use crate::engine::diagnostic::Source;
+use crate::engine::diagnostic::{Source, Span};
 use crate::engine::view::block::Block;
 
 pub(super) static ALL: &[&Dialect] =
@@ -69,6 +69,11 @@ pub trait Notation: Debug + Sync {
     /// Markup that shows `new` in the place of `old`, or `None` if that place cannot be edited.
     fn respell(&self, _old: &str, new: &str, _spelling: Spelling) -> Option<String> {
         Some(self.escape(new))
+    }
+
+    /// The least markup around a span of the source that a claim can hold whole.
+    fn enclose(&self, _source: &Source, span: Span) -> Span {
+        span
     }
 
     /// The claim that binds some markup to an address.

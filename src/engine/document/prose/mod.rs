@@ -2,6 +2,8 @@
 
 mod result;
 
+pub use result::is_measurement;
+
 use super::plain::{BLOCK_END, CELL_END};
 use super::written::{Bound, DASHES, Quantity};
 use crate::engine::diagnostic::Span;
@@ -99,6 +101,16 @@ mod tests {
         let expected = "85% | 23/80 | 15 of 15 | $0.08 | 2.1× | 3x | −17 points | 0.93 | 85.2 | 1.5 s | 20–39.5% \
                         | 0.62 ± 0.03 | < .001 | 0.4 | 7e-06 | 4.5";
         assert_eq!(results(text).join(" | "), expected);
+    }
+
+    #[test]
+    fn the_size_in_a_name_is_no_result() {
+        let text = "Qwen 0.5B and the 1.5B model beat Alder 1.3M, a 2.5M-parameter net, at 0.5B–1.5B.\n6.7B";
+        assert_eq!(results(text), [""; 0]);
+        assert_eq!(
+            results("It read 2.5B tokens for $1.5B, and served 1.2M."),
+            ["2.5B", "$1.5B", "1.2M"]
+        );
     }
 
     #[test]

@@ -41,6 +41,17 @@ const EMPHASES: &[&str] = &[
 const LEVEL_WORDS: &[&str] =
     &["ci", "cis", "confidence", "credible", "interval", "intervals", "wilson", "bootstrap"];
 
+/// Words after `2.5B` that make it an amount, and not a model's size.
+#[rustfmt::skip]
+const COUNTED: &[&str] = &[
+    "tokens", "rows", "samples", "examples", "users", "images", "steps", "requests", "documents",
+    "words", "queries", "records", "pairs", "frames", "operations", "ops", "flops",
+];
+
+pub fn is_measurement(word: &str) -> bool {
+    is_among(word, MEASUREMENTS)
+}
+
 /// A chain of numbers in its block.
 pub struct Surroundings<'a> {
     pub before: &'a str,
@@ -82,9 +93,21 @@ impl Surroundings<'_> {
                 Some(Dimension::Points) => has_decimals || self.text.ends_with("points"),
                 Some(Dimension::Times) => self.is_multiple(has_decimals),
                 Some(Dimension::Time | Dimension::Bytes) => has_decimals,
+                None if self.is_size() => false,
                 None if has_decimals => !self.is_version(),
                 None => self.is_count_of(),
             }
+    }
+
+    /// `0.5B` says how large a model is, and so does `1.3M` after a name or before `parameters`.
+    fn is_size(&self) -> bool {
+        let next = self.after.trim_start_matches(['-', ' ']).split(' ').next().unwrap_or("");
+        let is_of_model = next.starts_with("param") || next.starts_with("model");
+        let stem = self.text.strip_suffix(['B', 'M', 'K', 'k', 'T']).unwrap_or("");
+        stem.ends_with(|c: char| c.is_ascii_digit())
+            && !is_among(self.next_word(), COUNTED)
+            && !is_among(self.previous_word(), MEASUREMENTS)
+            && (self.text.ends_with('B') || is_of_model || self.follows_name())
     }
 
     /// Whether it is an error bar or an interval, which is a result even in whole numbers.

@@ -6,6 +6,9 @@ use crate::engine::number::{grouped, rounded};
 /// Spaces that typesetters put between thousands.
 const NARROW_SPACES: [char; 3] = ['\u{a0}', '\u{2009}', '\u{202f}'];
 
+const LEVEL: &str = "0123456789+-";
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
+
 /// An unsigned number, with enough of its form to write another like it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Numeral {
@@ -25,6 +28,8 @@ struct Exponent {
     power: i32,
     width: usize,
     shows_plus: bool,
+    /// Whether it is written in superscript characters, as in `10⁻⁶`.
+    is_raised: bool,
 }
 
 impl Numeral {
@@ -47,7 +52,7 @@ impl Numeral {
         if whole.is_empty() && fraction.is_empty() {
             return None;
         }
-        let exponent = take_exponent(&mut rest);
+        let exponent = take_exponent(&mut rest).or_else(|| take_raised_exponent(&mut rest));
         let power = exponent.as_ref().map_or(0, |exponent| exponent.power);
         let size: f64 = format!("0{whole}.{fraction}0e{power}").parse().ok()?;
         size.is_finite().then(|| Numeral {
@@ -101,7 +106,9 @@ impl Numeral {
         };
         let (marker, width) = (&exponent.marker, exponent.width);
         let mantissa = self.punctuate(mantissa.to_owned());
-        format!("{mantissa}{marker}{sign}{digits:0>width$}")
+        let power = format!("{sign}{digits:0>width$}");
+        let power = if exponent.is_raised { transposed(&power, LEVEL, RAISED) } else { power };
+        format!("{mantissa}{marker}{power}")
     }
 
     fn punctuate(&self, digits: String) -> String {
@@ -144,6 +151,22 @@ fn take_thousands(rest: &mut &str, whole: &mut String) -> Option<char> {
     (whole.len() > 3).then_some(separator)
 }
 
+/// Each character of the text that is in `from`, as the one at the same place in `to`.
+fn transposed(text: &str, from: &str, to: &str) -> String {
+    text.chars().filter_map(|c| to.chars().nth(from.chars().position(|it| it == c)?)).collect()
+}
+
+fn take_raised_exponent(rest: &mut &str) -> Option<Exponent> {
+    let raised =
+        rest.trim_start().strip_prefix(['×', 'x', '·'])?.trim_start().strip_prefix("10")?;
+    let after = raised.trim_start_matches(|c| RAISED.contains(c));
+    let level = transposed(&raised[..raised.len() - after.len()], RAISED, LEVEL);
+    let exponent = take_exponent(&mut format!("e{level}").as_str())?;
+    let marker = rest[..rest.len() - raised.len()].to_owned();
+    *rest = after;
+    Some(Exponent { marker, is_raised: true, ..exponent })
+}
+
 fn take_exponent(rest: &mut &str) -> Option<Exponent> {
     let times_ten = || {
         let after = rest.trim_start().strip_prefix(['×', 'x', '·'])?;
@@ -159,6 +182,7 @@ fn take_exponent(rest: &mut &str) -> Option<Exponent> {
         power: if is_negative { -size } else { size },
         width: if digits.starts_with('0') { digits.len() } else { 1 },
         shows_plus: signed.starts_with('+'),
+        is_raised: false,
     };
     *rest = after;
     Some(exponent)

@@ -45,7 +45,8 @@ impl<'a> Reader<'a> {
         self.found.plain.add_bold(bold);
     }
 
-    pub fn end_bold(&mut self, frame: &Frame<'a>, closer: &Token<'a>) {
+    /// The text of a command such as `\textbf` or `\underline`, with the markup around it.
+    pub fn styled_run(&self, frame: &Frame<'a>, closer: &Token<'a>) -> Bold {
         let start = frame.opener.span.start;
         let wrapper = self.wrappers.get(&start).cloned();
         let is_in_source = !frame.opener.is_from_macro() || wrapper.is_some();
@@ -55,16 +56,14 @@ impl<'a> Reader<'a> {
             }
             _ => wrapper.unwrap_or_default(),
         };
-        self.found.plain.add_bold(Bold { plain: frame.start..self.text().len(), markup });
+        Bold { plain: frame.start..self.text().len(), markup }
     }
 }
 
 /// Writes bold as the table's author does, if that fits here, and else as `\textbf` or `\mathbf`.
 pub fn add_bold(request: &BoldRequest<'_>) -> Option<Vec<Edit>> {
     let BoldRequest { source, cell, text, like } = request;
-    let inner = text.start.checked_sub(cell.start)?..text.end.checked_sub(cell.start)?;
-    let (span, is_in_maths) = balanced(&tokens(&source[cell.clone()]), inner);
-    let span = cell.start + span.start..cell.start + span.end;
+    let (span, is_in_maths) = balanced_in(source, cell, text)?;
     let content = source.get(span.clone())?;
     let markup = like.map_or(&[][..], |like| &like.markup);
     let usual = markup.first().map_or("", |opening| &source[opening.clone()]);
@@ -90,6 +89,13 @@ pub fn add_bold(request: &BoldRequest<'_>) -> Option<Vec<Edit>> {
 }
 
 /// The least span around `text` that cuts no group, formula or command, and whether it is in maths.
+/// Only the markup `within` a span of the source is looked at.
+pub fn balanced_in(source: &str, within: &Span, text: &Span) -> Option<(Span, bool)> {
+    let inner = text.start.checked_sub(within.start)?..text.end.checked_sub(within.start)?;
+    let (span, is_in_maths) = balanced(&tokens(source.get(within.clone())?), inner);
+    Some((within.start + span.start..within.start + span.end, is_in_maths))
+}
+
 fn balanced(tokens: &[Token<'_>], mut text: Span) -> (Span, bool) {
     // Each group is its opening, with the command and the arguments before it, and its closing.
     let mut groups: Vec<(Span, Span, bool)> = Vec::new();

@@ -33,8 +33,23 @@ pub fn parse(source: Source) -> Document {
         let room = room_around(beside(-1), &link.plain, beside(1), document.plain.text().len());
         read_claim(&mut document, link, room);
     }
+    refuse_markdown(&mut document, &found, &text);
     list_unchecked(&mut document, &found);
     document
+}
+
+/// Reports each claim that is written as a link. In `[75%](fig:a/b)` the rest is even a comment.
+fn refuse_markdown(document: &mut Document, found: &Found<'_>, text: &str) {
+    const LINK: &str = "](fig:";
+    let (plain, code) = (&document.plain, Cover::new(found.code.iter().cloned()));
+    let shown = plain.text().match_indices(LINK).filter(|(at, _)| !code.holds(*at));
+    let shown = shown.filter_map(|(at, _)| plain.source_of(at..at + LINK.len()));
+    let comments = found.comments.iter().map(|(span, _)| span.clone());
+    let hidden = comments.filter(|span| text[span.start + 1..].starts_with(LINK));
+    for span in Vec::from_iter(shown.chain(hidden)) {
+        let help = "write it as `\\recount{RUN/METRIC}{74.0}`";
+        document.complain(span, "this claim is written as in Markdown, so it is not checked", help);
+    }
 }
 
 /// A quote must go on holding in a paper whose other parts cannot be read, so those only warn.

@@ -90,7 +90,9 @@ impl<'a> Reader<'a> {
         let spelling = match role {
             Role::Maths | Role::Formula(_) => Spelling::Maths,
             Role::Number { .. } => Spelling::Digits,
-            Role::Feature(FeatureKind::Subscript | FeatureKind::Superscript) => self.spelling(),
+            Role::Feature(
+                FeatureKind::Subscript | FeatureKind::Superscript | FeatureKind::Underline,
+            ) => self.spelling(),
             Role::Text | Role::Bold { is_text: true } | Role::Feature(_) => Spelling::Text,
             _ => self.spelling(),
         };
@@ -165,7 +167,11 @@ impl<'a> Reader<'a> {
             self.complain(&brace.span, "this brace is never closed", "close it with `}`");
         }
         match frame.role.clone() {
-            Role::Bold { .. } => self.end_bold(&frame, closer),
+            Role::Bold { .. } => self.found.plain.add_bold(self.styled_run(&frame, closer)),
+            Role::Feature(FeatureKind::Underline) => {
+                self.found.plain.add_underline(self.styled_run(&frame, closer));
+                self.end_feature(FeatureKind::Underline, plain, &frame.opener);
+            }
             Role::Feature(kind) if !frame.is_muted => self.end_feature(kind, plain, &frame.opener),
             Role::Claim(address) => self.end_claim(address, &frame, closer),
             Role::Source => self.found.reported.push(plain),

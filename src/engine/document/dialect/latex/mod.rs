@@ -3,10 +3,13 @@
 
 mod block;
 mod bold;
+mod characters;
 mod commands;
 mod conditionals;
+mod definitions;
 mod document;
 mod files;
+mod floats;
 mod frame;
 mod macros;
 mod queue;
@@ -24,7 +27,7 @@ pub use files::join;
 
 use super::directive::Directive;
 use super::{Dialect, Notation};
-use crate::engine::diagnostic::Source;
+use crate::engine::diagnostic::{Source, Span};
 use crate::engine::document::plain::Plain;
 use crate::engine::document::{Document, Spelling, with_line_feeds};
 use crate::engine::view::block::Block;
@@ -91,6 +94,11 @@ impl Notation for Latex {
             }
             _ => Some(symbols::escape(new, spelling)),
         }
+    }
+
+    fn enclose(&self, source: &Source, span: Span) -> Span {
+        let lines = source.lines_around(&span);
+        bold::balanced_in(source.text(), &lines, &span).map_or(span, |(whole, _)| whole)
     }
 
     fn write_claim(&self, markup: &str, address: &str) -> String {

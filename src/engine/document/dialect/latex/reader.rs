@@ -5,12 +5,12 @@
 use std::collections::HashMap;
 
 use super::conditionals::Conditionals;
+use super::floats::Floats;
 use super::frame::{Frame, Role};
 use super::macros::Macros;
-use super::queue::{Queue, is_register};
+use super::queue::Queue;
 use super::tabular::Tabulars;
 use super::token::{Kind, Token, tokens};
-use super::vocabulary::meaning;
 use crate::engine::diagnostic::{Severity, Span};
 use crate::engine::document::plain::{BLOCK_END, Plain};
 use crate::engine::document::{Feature, FeatureKind, Spelling, Spellings};
@@ -59,6 +59,7 @@ pub struct Reader<'a> {
     pub macros: Macros<'a>,
     pub conditionals: Conditionals,
     pub tabulars: Tabulars,
+    pub floats: Floats,
     pub found: Found<'a>,
     pub is_in_preamble: bool,
     pub is_in_package: bool,
@@ -89,6 +90,7 @@ impl<'a> Reader<'a> {
             macros: Macros::default(),
             conditionals: Conditionals::default(),
             tabulars: Tabulars::default(),
+            floats: Floats::default(),
             found: Found::default(),
             is_in_preamble: false,
             is_in_package: false,
@@ -229,96 +231,6 @@ impl<'a> Reader<'a> {
     pub fn warn(&mut self, span: &Span, message: impl Into<String>, help: impl Into<String>) {
         let (span, message, help) = (span.clone(), message.into(), help.into());
         self.found.faults.push(Fault { span, message, help, severity: Severity::Warning });
-    }
-
-    fn word(&mut self, token: &Token<'a>) {
-        let is_factor = token.starts_with_digit()
-            && self.queue.peek().is_some_and(|next| {
-                next.kind == Kind::Command && is_register(next.text) && meaning(next.text).is_none()
-            });
-        if !is_factor {
-            self.show(token.text, token);
-        }
-    }
-
-    fn group(&mut self, brace: Token<'a>) {
-        // `1{,}151` is how maths keeps a comma from adding space.
-        let mut ahead = self.queue.ahead();
-        if let (Some(mark), Some(close)) = (ahead.next(), ahead.next())
-            && mark.is_symbol(",")
-            && close.kind == Kind::Close
-            && self.follows_digit()
-        {
-            let whole = joined(&brace, close);
-            drop(ahead);
-            self.queue.next();
-            self.queue.next();
-            return self.show(",", &whole);
-        }
-        drop(ahead);
-        self.open(Role::Group, &brace, Some(brace.clone()));
-    }
-
-    fn symbol(&mut self, mut token: Token<'a>) {
-        let spelling = self.spelling();
-        let mut is_followed_by = |token: &mut Token<'a>, symbol: &str| {
-            let Some(next) = self.queue.next_if(|next| next.is_symbol(symbol)) else {
-                return false;
-            };
-            *token = joined(token, &next);
-            true
-        };
-        let is_text = matches!(spelling, Spelling::Text | Spelling::Digits);
-        let text = token.text;
-        let shown = match text {
-            "~" => " ",
-            "-" if is_text && is_followed_by(&mut token, "-") => {
-                if is_followed_by(&mut token, "-") { "—" } else { "–" }
-            }
-            "+" if spelling == Spelling::Digits && is_followed_by(&mut token, "-") => "±",
-            "`" if is_followed_by(&mut token, "`") => "“",
-            "'" if is_text && is_followed_by(&mut token, "'") => "”",
-            "$" => return self.dollar(token),
-            "&" => return self.next_cell(&token),
-            "_" | "^" if !is_text => return self.script(&token, token.text == "^"),
-            "(" if spelling == Spelling::Digits && self.uncertainty(&token) => return,
-            text => text,
-        };
-        self.show(shown, &token);
-    }
-
-    fn dollar(&mut self, token: Token<'a>) {
-        let role = self.frames.last().map(|frame| frame.role.clone());
-        if role == Some(Role::Formula("$")) {
-            return self.close_innermost(&token, true);
-        }
-        let is_display = self.queue.next_if(|next| next.is_symbol("$")).is_some();
-        if role == Some(Role::Formula("$$")) {
-            return self.close_innermost(&token, true);
-        }
-        self.open(Role::Formula(if is_display { "$$" } else { "$" }), &token, None);
-    }
-
-    /// Keeps a script apart from what it stands on: `2^{10}` is not 210, nor `74.0_{3}` 74.03.
-    pub fn script(&mut self, token: &Token<'a>, is_raised: bool) {
-        let is_inside =
-            |it: &&Token| !matches!(it.kind, Kind::Open | Kind::Space) && it.text != "$";
-        let first = self.queue.ahead().take(4).find(is_inside);
-        let is_digit = first.is_some_and(Token::starts_with_digit);
-        let is_signed = first.is_some_and(|it| it.is_symbol("-") || it.is_symbol("+"));
-        let is_spread = first.is_some_and(|it| it.is_command("pm") || it.is_symbol("±"));
-        let is_in_maths = token.kind == Kind::Symbol;
-        let follows_letter = self.text().ends_with(|c: char| c.is_ascii_alphabetic());
-        let joint = match is_raised {
-            true if (is_digit || is_signed) && (is_in_maths || self.text().ends_with("10")) => "^",
-            _ if is_spread => "",
-            _ if self.follows_digit() => " ",
-            false if is_in_maths && !(is_digit && follows_letter) => "_",
-            _ => "",
-        };
-        self.show(joint, token);
-        let kind = if is_raised { FeatureKind::Superscript } else { FeatureKind::Subscript };
-        self.enter(Role::Feature(kind), token);
     }
 }
 

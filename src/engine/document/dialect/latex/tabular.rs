@@ -1,11 +1,11 @@
-//! Tables, and the captions and labels that belong to them.
+//! Tables: their rows, cells and rules.
 
 use super::bold::add_bold;
 use super::frame::Role;
+use super::queue::Queue;
 use super::reader::Reader;
 use super::token::{Kind, Token, spelt};
 use super::vocabulary::rule;
-use crate::engine::diagnostic::Span;
 use crate::engine::document::Spelling;
 use crate::engine::document::plain::CELL_END;
 use crate::engine::document::table::TableMarkup;
@@ -18,10 +18,6 @@ const MOST_HEAD_ROWS: usize = 4;
 #[derive(Default)]
 pub struct Tabulars {
     open: Vec<Tabular>,
-    /// For each open environment, how many tables and captions came before it.
-    floats: Vec<(usize, usize)>,
-    /// The captions that no table has been given yet.
-    captions: Vec<Caption>,
 }
 
 #[derive(Default)]
@@ -40,14 +36,6 @@ struct Tabular {
     all_rows_span: bool,
     row_spans: bool,
     has_head: bool,
-}
-
-#[derive(Default)]
-struct Caption {
-    plain: Option<Span>,
-    /// Its place in the plain text.
-    at: usize,
-    labels: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -233,67 +221,12 @@ impl<'a> Reader<'a> {
             self.found.plain.end_head();
         }
     }
-
-    pub fn begin_float(&mut self) {
-        self.tabulars.floats.push((self.found.plain.tables().len(), self.tabulars.captions.len()));
-    }
-
-    pub fn add_caption(&mut self, plain: Span) {
-        let caption = Caption { at: plain.start, plain: Some(plain), labels: Vec::new() };
-        // A label inside the caption has been read before the caption's end.
-        let inside = self.tabulars.captions.pop_if(|it| it.plain.is_none() && it.at >= caption.at);
-        let labels = inside.map(|it| it.labels).unwrap_or_default();
-        if !self.tabulars.floats.is_empty() {
-            self.tabulars.captions.push(Caption { labels, ..caption });
-        }
-    }
-
-    fn add_label(&mut self, label: String) {
-        let Some(&(_, before)) = self.tabulars.floats.last() else { return };
-        let is_in_caption =
-            self.is_inside(|role| matches!(role, Role::Feature(kind) if kind.is_block()));
-        if is_in_caption || self.tabulars.captions.len() <= before {
-            self.tabulars.captions.push(Caption { at: self.text().len(), ..Caption::default() });
-        }
-        if let Some(caption) = self.tabulars.captions.last_mut() {
-            caption.labels.push(label);
-        }
-    }
-
-    /// Gives each table in an environment the nearest caption, on the side where captions stand.
-    pub fn end_float(&mut self) {
-        let Some((tables_before, captions_before)) = self.tabulars.floats.pop() else { return };
-        let captions_before = captions_before.min(self.tabulars.captions.len());
-        let tables = &mut self.found.plain.tables_mut()[tables_before..];
-        let Some(first) = tables.first().map(|table| table.plain.clone()) else {
-            if self.tabulars.floats.is_empty() {
-                self.tabulars.captions.clear();
-            }
-            return;
-        };
-        let mut captions = self.tabulars.captions.split_off(captions_before);
-        // A label that stands apart from every caption belongs to all the tables.
-        let loose: Vec<_> =
-            captions.extract_if(.., |it| it.plain.is_none()).flat_map(|it| it.labels).collect();
-        let are_above = captions.first().is_some_and(|caption| caption.at < first.end);
-        for table in tables {
-            let above = captions.partition_point(|caption| caption.at < table.plain.end);
-            let nearest = if are_above { above.saturating_sub(1) } else { above };
-            table.labels.extend(loose.iter().take(10).cloned());
-            if let Some(caption) = captions.get(nearest).or(captions.last()) {
-                table.labels.extend(caption.labels.iter().take(10).cloned());
-                if table.caption.is_none() {
-                    table.caption = caption.plain.clone();
-                }
-            }
-        }
-    }
 }
 
 /// For each column that a table's braced preamble names, whether siunitx reads it.
 fn columns(preamble: &[Token<'_>]) -> Vec<bool> {
     const MOST: usize = 200;
-    let mut queue = super::queue::Queue::new(preamble.get(1..).unwrap_or_default().to_vec());
+    let mut queue = Queue::new(preamble.get(1..).unwrap_or_default().to_vec());
     let mut columns = Vec::new();
     while let Some(token) = queue.peek().cloned().filter(|_| columns.len() < MOST) {
         match token.kind {

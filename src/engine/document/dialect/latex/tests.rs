@@ -38,7 +38,7 @@ fn paper(files: &[(&str, &str)]) -> Document {
 fn numbers_read_as_they_print() {
     for (latex, expected) in [
         (r"$74.0 \pm 5.3$", "74.0 ± 5.3"),
-        (r"$74.0_{\pm 5.3}$", "74.0± 5.3"),
+        (r"$74.0_{\pm 5.3}$", "74.0 ± 5.3"),
         (r"74.0{\tiny$\pm$5.3}", "74.0±5.3"),
         (r"74.0{\tiny5.3} 74.0\textsubscript{5} $74.0_5$", "74.0 5.3 74.0 5 74.0 5"),
         (r"$7.4 \times 10^{-6}$, $2^{10}$, F$_1$", "7.4 × 10^-6, 2^10, F1"),
@@ -86,12 +86,14 @@ fn only_live_text_counts() {
 fn both_branches_of_an_unknown_condition_count() {
     assert_eq!(unbound(&parse(r"\ifnum\x>3 got 1.5 \else got 2.5 \fi")), ["1.5", "2.5"]);
     assert!(messages(&parse(r"\recount{a/b}{\ifdraft 1.5 \fi}")).contains(r"`\ifdraft`"));
+    let defined_twice = r"\ifdraft \def\x{1.5} \else \def\x{2.5} \fi \recount{a/b}{\x}";
+    assert!(messages(&parse(defined_twice)).contains(r"what `\x` shows"));
 }
 
 #[test]
 fn macros_are_followed() {
     for (latex, expected) in [
-        (r"\newcommand{\ms}[2]{$#1_{\pm #2}$}\ms{7.4}{0.3}", "7.4± 0.3"),
+        (r"\newcommand{\ms}[2]{$#1_{\pm #2}$}\ms{7.4}{0.3}", "7.4 ± 0.3"),
         (r"\newcommand\p[2][\%]{#2#1}\p{5} \p[ ms]{6}", "5% 6 ms"),
         (r"\def\swap#1#2{#2 of #1}\swap{80}{23}", "23 of 80"),
         (r"\NewDocumentCommand{\p}{O{1} m}{#1 to #2}\p{2}", "1 to 2"),
@@ -132,6 +134,7 @@ fn what_cannot_be_read_is_reported() {
         (r"\recount{a/b}{\mine{1.5}}", r"what `\mine` shows"),
         (r"\recount{a/b}{1.5}5", "readers see `1.55`"),
         (r"\recount{a/b} 1.5", "lacks its address or its text"),
+        ("[75%](fig:a/b)", "as in Markdown"),
         (r"\recuont{a/b}{1.5}", "is not a claim"),
         (r"\caption{\recount{a/b?m=%20}{1.5}}", "for a comment"),
         (r"\iffalse \recount{a/b}{1.5}", "never closed"),

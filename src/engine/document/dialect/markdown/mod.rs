@@ -3,7 +3,9 @@
 mod bindings;
 mod block;
 mod comments;
+mod front_matter;
 mod links;
+mod maths;
 mod outline;
 mod strays;
 #[cfg(test)]
@@ -12,11 +14,12 @@ mod write;
 
 use pulldown_cmark::Options;
 
+pub use front_matter::body_start;
 pub use write::{Align, markdown_cell, markdown_table};
 
 use super::{Dialect, Notation};
 use crate::engine::diagnostic::{Source, Span};
-use crate::engine::document::{Document, UncheckedReason};
+use crate::engine::document::{Document, Plain, UncheckedReason};
 use crate::engine::view::block::Block;
 use outline::Outline;
 
@@ -53,6 +56,10 @@ impl Notation for Markdown {
         document.list_unchecked(&excused, &[&outline.code[..], &outline.dead].concat());
         document.problems.sort_by_key(|problem| problem.line);
         document
+    }
+
+    fn earlier_plain_text(&self) -> Option<fn(&str) -> Plain> {
+        Some(Outline::live_text_without_maths)
     }
 
     fn may_hold_binding(&self, text: &str) -> bool {
@@ -108,31 +115,4 @@ pub fn parser_options() -> Options {
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
-}
-
-/// Where the Markdown starts, after any byte-order mark and front matter.
-pub fn body_start(text: &str) -> usize {
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-    text.len() - body.len() + front_matter_length(body).unwrap_or(0)
-}
-
-/// Front matter opens with a key, which tells it from text between two horizontal rules.
-fn front_matter_length(text: &str) -> Option<usize> {
-    let mut lines = text.split_inclusive('\n').peekable();
-    let opening = lines.next()?;
-    let assigns = match opening.trim_end() {
-        "---" => ':',
-        "+++" => '=',
-        _ => return None,
-    };
-    let (key, _) = lines.peek()?.split_once(assigns)?;
-    if !key.trim().chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
-        return None;
-    }
-    let mut length = opening.len();
-    lines.find(|line| {
-        length += line.len();
-        line.trim_end() == opening.trim_end()
-    })?;
-    Some(length)
 }

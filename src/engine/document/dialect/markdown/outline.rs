@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
-use super::{body_start, parser_options};
+use super::{body_start, front_matter, maths, parser_options};
 use crate::engine::diagnostic::Span;
 use crate::engine::document::dialect::html::{self, Markup};
 use crate::engine::document::plain::{BLOCK_END, Plain, with_line_feeds};
@@ -29,6 +29,9 @@ pub struct Outline {
     pub fences: Vec<Span>,
     pub html_links: Vec<Span>,
     pub definitions: Vec<Span>,
+    reads_maths: bool,
+    /// Where the last formula ends. The text before that has been read.
+    formula_end: usize,
     open_links: Vec<Link>,
     open_tags: Vec<(String, usize)>,
     /// Where each open stretch of bold starts in the plain text.
@@ -60,15 +63,20 @@ pub struct Heading {
 impl Outline {
     /// A link is a claim even if it is struck out, so its text stays in the plain text.
     pub fn of(text: &str) -> Outline {
-        Outline::read(text, true)
+        Outline::read(text, true, true)
     }
 
     /// The text without what is hidden or struck out.
     pub fn live_text(text: &str) -> Plain {
-        Outline::read(text, false).plain
+        Outline::read(text, false, true).plain
     }
 
-    fn read(text: &str, keeps_dead_text: bool) -> Outline {
+    /// The same with each formula as it is written.
+    pub fn live_text_without_maths(text: &str) -> Plain {
+        Outline::read(text, false, false).plain
+    }
+
+    fn read(text: &str, keeps_dead_text: bool, reads_maths: bool) -> Outline {
         let text = &with_line_feeds(text);
         let start = body_start(text);
         let shift = |span: &Span| span.start + start..span.end + start;
@@ -81,7 +89,8 @@ impl Outline {
             parser_options(),
             Some(undefined),
         );
-        let mut outline = Outline::default();
+        let mut outline = Outline { reads_maths, ..Outline::default() };
+        front_matter::read(&text[..start], &mut outline.plain);
         outline.html.keeps_dead_text = keeps_dead_text;
         outline.definitions.extend(
             parser.reference_definitions().iter().map(|(_, definition)| shift(&definition.span)),
@@ -102,9 +111,9 @@ impl Outline {
             Event::End(tag) => self.close(tag, span),
             Event::Text(_) | Event::Code(_) if self.drops_text() => {}
             Event::Text(_) if self.open_links.iter().any(|link| link.is_image) => {}
-            Event::Text(text) if *text == source[span.clone()] => {
-                self.plain.copy(&text, span.start)
-            }
+            Event::Text(_) | Event::SoftBreak | Event::HardBreak
+                if span.end <= self.formula_end => {}
+            Event::Text(text) if *text == source[span.clone()] => self.add_text(source, span),
             Event::Text(text) => self.plain.stand_in(&text, span),
             Event::Code(text) => {
                 match source[span.clone()].find(&*text) {
@@ -123,6 +132,20 @@ impl Outline {
 
     fn drops_text(&self) -> bool {
         self.html.drops_text() || (self.struck > 0 && !self.html.keeps_dead_text)
+    }
+
+    fn add_text(&mut self, source: &str, span: Span) {
+        let is_code = self.code.last().is_some_and(|code| code.contains(&span.start));
+        let mut rest = span.start.max(self.formula_end)..span.end;
+        while self.reads_maths
+            && !is_code
+            && let Some(formula) = maths::first_in(source, &rest)
+        {
+            self.plain.copy(&source[rest.start..formula.start], rest.start);
+            maths::read(source, &formula, &mut self.plain);
+            (self.formula_end, rest.start) = (formula.end, formula.end.min(rest.end));
+        }
+        self.plain.copy(&source[rest.clone()], rest.start);
     }
 
     fn open(&mut self, source: &str, tag: Tag, span: Span) {

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::diagnostic::Code;
 use crate::engine::document::Edit;
 use crate::engine::figure::{Figure, Part};
 
