@@ -170,7 +170,7 @@ fn a_notebook_is_its_markdown_cells() {
     folder.run(0, &["build"]);
     assert_mentions(&folder.read("site/public/index.html"), &[">Title</h1>", ">74.0</a>"]);
     folder.write("n.ipynb", "{\"cells\": [");
-    assert_mentions(&folder.run(1, &["check"]), &["`n.ipynb` is not a notebook"]);
+    assert_mentions(&folder.run(2, &["check"]), &["`n.ipynb` is not a notebook"]);
 }
 
 #[test]
