@@ -129,7 +129,9 @@ fn a_quote_is_read_with_the_words_beside_its_hole() {
     quote("It takes 66 ± 11 SD.", "It takes {} SD", "lat?arm=new");
     folder.run(0, &["check", "--strict"]);
     quote("It spans 29–75%.", "It spans {}–75%", "acc?arm=old");
-    folder.run(0, &["check", "--strict"]);
+    // The hole is right by itself, and the rest of the range is bound to nothing.
+    let problems = folder.json(0, &["check"])["problems"].clone();
+    assert_eq!((&problems[0]["code"], problems.get(1)), (&"unbound-number".into(), None));
 }
 
 #[test]

@@ -65,7 +65,8 @@ pub fn suggest(project: &Arc<Project>, file: Source) -> Result<Suggestions> {
         }
         accounts.add_from(&own, &input.source, &document.source);
     }
-    let is_asked_for = |at: usize| paper.is_none() || document.source.name_at(at) == Some(&part);
+    let is_asked_for =
+        |at: usize| paper.is_none() || document.source.name_at(at) == Some(part.as_str());
     let taken = document.claims.iter().map(|claim| &claim.span).chain(&bound);
     let taken = Vec::from_iter(taken.chain(document.views.iter().map(|view| &view.span)));
     let is_free = |span: &Span| !taken.iter().any(|it| it.start < span.end && span.start < it.end);
