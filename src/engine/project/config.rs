@@ -8,6 +8,7 @@ use super::SeriesRule;
 use crate::engine::diagnostic::{
     Code, Located, OneOrMany, Problem, Result, Source, did_you_mean, parse_toml,
 };
+use crate::engine::document::Quote;
 use crate::engine::expr::Formula;
 use crate::engine::figure::{Part, RunChoice};
 use crate::engine::files::Root;
@@ -39,7 +40,7 @@ pub struct Config {
     pub url: Option<Located<String>>,
     /// The documents' language, such as "en".
     pub language: Option<String>,
-    /// Globs of the Markdown documents to check; the first is the ledger. By default FINDINGS.md
+    /// Globs of the documents to check; the first is the ledger. By default FINDINGS.md
     /// and site/pages/**/*.md. An entry such as "!drafts" leaves files out on purpose.
     pub documents: Option<Located<OneOrMany>>,
     #[serde(default)]
@@ -92,18 +93,6 @@ pub struct NamedFigure {
     pub label: Option<String>,
     /// How it is printed, as an example: "0.0%", "$0.00".
     pub display: Option<Located<String>>,
-}
-
-/// Binds the numbers of a document that cannot carry links.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Quote {
-    /// An HTML, LaTeX, Markdown or plain text file in the project.
-    pub document: Located<String>,
-    /// Words that occur in it, with `{}` for each number.
-    pub text: Located<String>,
-    /// An address for each `{}`.
-    pub figures: OneOrMany,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -160,6 +149,7 @@ impl Config {
         }
         config.figure_order(config.figures.keys().map(String::as_str))?;
         config.gates.iter().try_for_each(Gate::validate)?;
+        config.quotes.iter().try_for_each(Quote::validate)?;
         for (words, reason) in &config.accepted {
             if !words.trim().contains(' ') || reason.trim().is_empty() {
                 let message =

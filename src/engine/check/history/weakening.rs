@@ -2,9 +2,9 @@
 
 use toml::{Table, Value};
 
-use super::definition::{plain, texts};
+use super::definition::plain;
 use super::revision::Earlier;
-use super::{History, gates};
+use super::{History, gates, quotes};
 use crate::engine::check::CheckedDocument;
 use crate::engine::diagnostic::{Code, Problem, counted};
 use crate::engine::project::{CONFIG_FILE, Policy, Project};
@@ -14,12 +14,13 @@ pub fn compare(
     config: &Table,
     earlier: &Earlier<'_>,
     documents: &[CheckedDocument],
+    quoted: &[CheckedDocument],
     history: &mut History,
 ) {
     let mut found = of_documents(project, earlier, documents, &mut history.notes);
     let of_config = [
         earlier.project.iter().flat_map(|old| runs_out_of_series(old, project)).collect(),
-        lost_quotes(project, &earlier.config, config),
+        quotes::lost(project, earlier, documents.iter().chain(quoted)),
         newly_accepted(&earlier.config, project),
         loosened(&earlier.config, &project.config.policy),
     ];
@@ -99,23 +100,6 @@ fn runs_out_of_series(old: &Project, new: &Project) -> Vec<String> {
         );
     }
     found
-}
-
-/// The quotes of an article that has gone bind nothing that a reader could still see.
-fn lost_quotes(project: &Project, old: &Table, new: &Table) -> Vec<String> {
-    let document = |quote: &Table| quote.get("document").map(plain).unwrap_or_default();
-    let bound = |config: &Table, path: &str| -> usize {
-        let quotes = entries(config, "quotes").filter(|quote| document(quote) == path);
-        quotes.map(|quote| quote.get("figures").map_or(1, |figures| texts(figures).len())).sum()
-    };
-    let paths: indexmap::IndexSet<String> = entries(old, "quotes").map(document).collect();
-    let has_lost =
-        |path: &&String| project.root.exists(path) && bound(new, path) < bound(old, path);
-    paths
-        .iter()
-        .filter(has_lost)
-        .map(|path| format!("fewer numbers of `{path}` are quoted"))
-        .collect()
 }
 
 fn newly_accepted(old: &Table, new: &Project) -> Vec<String> {

@@ -34,6 +34,7 @@ pub(super) use setting::Setting;
 pub(super) use unit::Dimension;
 
 use crate::engine::diagnostic::{Code, Problem, Result, Span, abbreviate};
+use crate::engine::document::Edit;
 use crate::engine::figure::{Figure, Part};
 use crate::engine::stats::Contrast;
 use crate::engine::stats::Undefined;
@@ -176,7 +177,11 @@ impl Written {
     /// that the figure already has is missed.
     pub fn could_hold(&self, figure: &Figure) -> bool {
         let subject = Subject { figure, part: Part::Value, slack: 0.0, mirror: Mirror::None };
-        let verdicts = self.pieces().iter().filter_map(|piece| match subject.target(piece) {
+        // A bare number may take its unit from a heading, which only the whole statement knows.
+        let with_unit =
+            self.outside.legend.unit.map(|_| Statement::read(self, figure, Part::Value, 0.0).0);
+        let pieces = with_unit.as_ref().map_or(self.pieces(), |statement| &statement.pieces[..]);
+        let verdicts = pieces.iter().filter_map(|piece| match subject.target(piece) {
             Ok(target) => Some(target.is_met_by(&piece.quantity)),
             Err(Refusal::Unsuited(_) | Refusal::NoDenominator(_)) => Some(false),
             Err(Refusal::Undefined(_)) => None,
@@ -199,6 +204,12 @@ impl Written {
     /// Whether the text is a bound, such as `< 0.05`, which very many figures would meet.
     pub fn is_bound(&self) -> bool {
         !self.pieces().iter().any(|piece| piece.quantity.bound.is_point())
+    }
+
+    /// An example with the figure's numbers in place of its own, if they fit its words.
+    pub fn restate(example: &str, figure: &Figure) -> Option<String> {
+        let edits = Written::parse(example).ok()?.rewrite(figure, Part::Value)?;
+        Some(Edit::apply(example, &edits))
     }
 
     /// Whether it is a `?` that waits to be filled in.

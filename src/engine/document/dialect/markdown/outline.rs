@@ -2,10 +2,14 @@
 
 use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
-use super::{body_start, parser_options};
+use super::{body_start, front_matter, maths, parser_options};
 use crate::engine::diagnostic::Span;
 use crate::engine::document::dialect::html::{self, Markup};
-use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain, with_line_feeds};
+use crate::engine::document::plain::{BLOCK_END, Plain, with_line_feeds};
+use crate::engine::document::table::{Bold, TableMarkup, wrap};
+
+static PIPE_TABLE: TableMarkup =
+    TableMarkup { writes_covered_cells: false, add_bold: |request| wrap(request, ["**", "**"]) };
 
 /// Inline HTML that changes how a number looks but not what it says.
 const STYLING: &[&str] = &["b", "strong", "i", "em", "u", "mark", "code", "small", "br"];
@@ -20,11 +24,23 @@ pub struct Outline {
     /// Blocks at every depth, the outer before the inner.
     pub blocks: Vec<Span>,
     pub code: Vec<Span>,
+    /// Text that is hidden or struck out.
+    pub dead: Vec<Span>,
     pub fences: Vec<Span>,
     pub html_links: Vec<Span>,
     pub definitions: Vec<Span>,
+    reads_maths: bool,
+    /// Where the last formula ends. The text before that has been read.
+    formula_end: usize,
     open_links: Vec<Link>,
     open_tags: Vec<(String, usize)>,
+    /// Where each open stretch of bold starts in the plain text.
+    open_bold: Vec<usize>,
+    html: html::Reader,
+    /// For each open block, how deep the HTML was at its start.
+    html_depths: Vec<usize>,
+    /// How many strikethroughs are open.
+    struck: usize,
 }
 
 pub struct Link {
@@ -45,7 +61,22 @@ pub struct Heading {
 }
 
 impl Outline {
+    /// A link is a claim even if it is struck out, so its text stays in the plain text.
     pub fn of(text: &str) -> Outline {
+        Outline::read(text, true, true)
+    }
+
+    /// The text without what is hidden or struck out.
+    pub fn live_text(text: &str) -> Plain {
+        Outline::read(text, false, true).plain
+    }
+
+    /// The same with each formula as it is written.
+    pub fn live_text_without_maths(text: &str) -> Plain {
+        Outline::read(text, false, false).plain
+    }
+
+    fn read(text: &str, keeps_dead_text: bool, reads_maths: bool) -> Outline {
         let text = &with_line_feeds(text);
         let start = body_start(text);
         let shift = |span: &Span| span.start + start..span.end + start;
@@ -58,13 +89,18 @@ impl Outline {
             parser_options(),
             Some(undefined),
         );
-        let mut outline = Outline::default();
+        let mut outline = Outline { reads_maths, ..Outline::default() };
+        front_matter::read(&text[..start], &mut outline.plain);
+        outline.html.keeps_dead_text = keeps_dead_text;
         outline.definitions.extend(
             parser.reference_definitions().iter().map(|(_, definition)| shift(&definition.span)),
         );
         for (event, span) in parser.into_offset_iter() {
             outline.add(text, event, shift(&span));
         }
+        outline.html.close_down_to(0, text.len(), &mut outline.plain);
+        outline.dead.append(&mut outline.html.dead);
+        outline.plain.finish_tables(text.len());
         outline.links.sort_by_key(|link| link.span.start);
         outline
     }
@@ -73,10 +109,11 @@ impl Outline {
         match event {
             Event::Start(tag) => self.open(source, tag, span),
             Event::End(tag) => self.close(tag, span),
+            Event::Text(_) | Event::Code(_) if self.drops_text() => {}
             Event::Text(_) if self.open_links.iter().any(|link| link.is_image) => {}
-            Event::Text(text) if *text == source[span.clone()] => {
-                self.plain.copy(&text, span.start)
-            }
+            Event::Text(_) | Event::SoftBreak | Event::HardBreak
+                if span.end <= self.formula_end => {}
+            Event::Text(text) if *text == source[span.clone()] => self.add_text(source, span),
             Event::Text(text) => self.plain.stand_in(&text, span),
             Event::Code(text) => {
                 match source[span.clone()].find(&*text) {
@@ -93,8 +130,29 @@ impl Outline {
         }
     }
 
+    fn drops_text(&self) -> bool {
+        self.html.drops_text() || (self.struck > 0 && !self.html.keeps_dead_text)
+    }
+
+    fn add_text(&mut self, source: &str, span: Span) {
+        let is_code = self.code.last().is_some_and(|code| code.contains(&span.start));
+        let mut rest = span.start.max(self.formula_end)..span.end;
+        while self.reads_maths
+            && !is_code
+            && let Some(formula) = maths::first_in(source, &rest)
+        {
+            self.plain.copy(&source[rest.start..formula.start], rest.start);
+            maths::read(source, &formula, &mut self.plain);
+            (self.formula_end, rest.start) = (formula.end, formula.end.min(rest.end));
+        }
+        self.plain.copy(&source[rest.clone()], rest.start);
+    }
+
     fn open(&mut self, source: &str, tag: Tag, span: Span) {
         let here = self.plain.text().len();
+        if matches!(tag, Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell) {
+            self.html_depths.push(self.html.depth());
+        }
         let is_image = matches!(tag, Tag::Image { .. });
         match tag {
             Tag::Link { link_type: kind, dest_url, id, .. }
@@ -115,8 +173,14 @@ impl Outline {
                     is_obscured: false,
                 });
             }
-            Tag::Strikethrough => self.obscure_links(),
-            Tag::Emphasis | Tag::Strong | Tag::TableCell => {}
+            Tag::Strikethrough => {
+                self.struck += 1;
+                self.dead.push(span);
+                self.obscure_links();
+            }
+            Tag::Emphasis => {}
+            Tag::Strong => self.open_bold.push(here),
+            Tag::TableCell => self.plain.open_cell(span.start),
             block => self.open_block(source, block, span),
         }
     }
@@ -129,6 +193,7 @@ impl Outline {
             Tag::Heading { level, .. } => {
                 self.headings.push(Heading { span, plain: here..here, level: level as usize })
             }
+            Tag::Table(_) => self.plain.open_table(&PIPE_TABLE, span.start),
             Tag::HtmlBlock => self.add_html(source, span),
             Tag::CodeBlock(kind) => {
                 if matches!(kind, CodeBlockKind::Fenced(_)) {
@@ -141,17 +206,32 @@ impl Outline {
     }
 
     fn close(&mut self, tag: TagEnd, span: Span) {
+        // A tag in running text, such as the token `<s>`, reaches no further than its block.
+        if matches!(tag, TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell)
+            && let Some(depth) = self.html_depths.pop()
+        {
+            self.html.close_down_to(depth, span.end, &mut self.plain);
+        }
         let here = self.plain.text().len();
         match tag {
             TagEnd::Link | TagEnd::Image => {
                 let link = self.open_links.pop();
                 self.links.extend(link.map(|link| Link { plain: link.plain.start..here, ..link }));
             }
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => {}
-            TagEnd::TableCell => self.plain.end(CELL_END, span.start),
+            TagEnd::Emphasis => {}
+            TagEnd::Strikethrough => self.struck -= 1,
+            TagEnd::Strong => {
+                let plain = self.open_bold.pop().unwrap_or(here)..here;
+                let markup = vec![span.start..span.start + 2, span.end - 2..span.end];
+                self.plain.add_bold(Bold { plain, markup });
+            }
+            TagEnd::TableCell => self.plain.close_cell(span.end),
+            TagEnd::TableHead | TagEnd::TableRow => self.plain.close_row(span.start),
+            TagEnd::Table => self.plain.close_table(span.end),
             block => {
                 if let (TagEnd::Heading(_), Some(heading)) = (block, self.headings.last_mut()) {
                     heading.plain.end = here;
+                    self.plain.add_heading(heading.plain.clone());
                 }
                 self.plain.end(BLOCK_END, span.start);
             }
@@ -159,7 +239,7 @@ impl Outline {
     }
 
     fn add_html(&mut self, source: &str, span: Span) {
-        for markup in html::read(source, span, &mut self.plain) {
+        for markup in self.html.read(source, span, &mut self.plain) {
             match markup {
                 Markup::Comment(span) => self.comments.push(span),
                 Markup::Tag { name, is_closing, span } => {

@@ -1,10 +1,7 @@
-//! The text of LaTeX, without running any macro.
+//! The text of LaTeX as recount 0.1 read it, with no macro expanded and few commands known.
+//! Released projects have templates that were copied from this text, so it must not change.
 
-use super::Dialect;
 use crate::engine::document::plain::{BLOCK_END, CELL_END, Plain};
-
-pub static DIALECT: Dialect =
-    Dialect { name: "LaTeX", extensions: &["tex", "ltx", "latex"], plain_text, notation: None };
 
 #[rustfmt::skip]
 const SYMBOLS: &[(&str, &str)] = &[
@@ -32,7 +29,7 @@ const SILENT: &[(&str, usize)] = &[
 const ENDS_BLOCK: &[&str] =
     &["\\", "par", "item", "begin", "end", "section", "subsection", "paragraph", "caption"];
 
-fn plain_text(text: &str) -> Plain {
+pub fn plain_text(text: &str) -> Plain {
     let (mut plain, mut at) = (Plain::default(), 0);
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
