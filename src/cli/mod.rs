@@ -84,6 +84,10 @@ enum Command {
     /// Recompute every figure and test every claim, view, gate and finding
     Check(check::Args),
     /// Rewrite stale numbers and tables in place
+    ///
+    /// It fills in a number that is written `[?](fig:RUN/METRIC)`. It puts a view's table, which is
+    /// a chart on the site, between a line `<!-- recount:view NAME -->` and a line
+    /// `<!-- /recount -->`.
     Update(update::Args),
     /// Check, then write the site
     Build(build::Args),

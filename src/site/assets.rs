@@ -11,15 +11,21 @@ macro_rules! built_in {
 }
 
 pub fn stylesheet() -> String {
-    [built_in!("base.css"), built_in!("evidence.css"), chart::STYLESHEET, built_in!("print.css")]
-        .concat()
+    [
+        built_in!("base.css"),
+        built_in!("evidence.css"),
+        built_in!("reading.css"),
+        chart::STYLESHEET,
+        built_in!("print.css"),
+    ]
+    .concat()
 }
 
 /// Adds the built-in assets that `site/static` has not replaced.
 pub fn add(files: &Files) -> Result<()> {
     let assets = [
         ("assets/site.css", &*stylesheet()),
-        ("assets/site.js", built_in!("site.js")),
+        ("assets/site.js", concat!(built_in!("site.js"), built_in!("tables.js"))),
         ("assets/search.js", built_in!("search.js")),
         ("assets/rehash.js", built_in!("rehash.js")),
         ("assets/icon.svg", built_in!("icon.svg")),

@@ -125,6 +125,8 @@ pub struct Table {
     /// How many columns, from the left, name the row.
     pub labels: usize,
     pub rows: Vec<Vec<Html>>,
+    /// Whether the last row is a total, which stays last however the others are sorted.
+    pub has_total: bool,
 }
 
 pub struct Column {
@@ -152,7 +154,8 @@ impl Table {
     }
 
     fn render_plain(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Html>>) -> Html {
-        Html::trusted(Table { caption: None, columns, labels: 1, rows: rows.into_iter().collect() })
+        let rows = rows.into_iter().collect();
+        Html::trusted(Table { columns, labels: 1, rows, ..Table::default() })
     }
 
     fn class(&self, column: &usize) -> Html {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::destination::LITTER;
 use super::files::{Files, copy_and_hash};
 use super::manifest::SiteFile;
+use super::model::Site;
 use super::paths::{self, STATIC};
 use crate::engine::archive::{Index, Run, StoredFile};
 use crate::engine::check::Checked;
@@ -70,6 +71,29 @@ pub fn copy_sources(checked: &Checked, others: BTreeSet<String>, files: &Files) 
 
 fn tidy(path: &str) -> String {
     crate::engine::project::link_target("", path).unwrap_or_default()
+}
+
+/// Gives a warning for each file in `site/pages` that is no page, since `documents` lacks it.
+pub fn unlisted_pages(site: &Site) -> Result<Vec<Problem>> {
+    let list = site.project.config.document_list()?;
+    let is_wanted = |path: &Path, _| {
+        let name = slashed(path);
+        !paths::is_hidden(&name) && !list.exclusions.cover(&name)
+    };
+    let listed: BTreeSet<String> =
+        site.documents.iter().map(|it| tidy(it.checked.path())).collect();
+    let mut warnings = Vec::new();
+    for (path, _) in site.project.root.walk(Path::new("site/pages"), &is_wanted)? {
+        let name = slashed(&path);
+        if name.ends_with(".md") && !listed.contains(&name) {
+            let message = format!("`{name}` is not in `documents`, so the site leaves it out");
+            let warning = Problem::new(Code::BadDocument, message).in_file(&name);
+            warnings.push(warning.with_severity(Severity::Warning).help(format!(
+                "add \"site/pages/**/*.md\" to `documents`, or \"!{name}\" if that is meant"
+            )));
+        }
+    }
+    Ok(warnings)
 }
 
 /// Copies `site/static` to the site's root.

@@ -1,26 +1,35 @@
 //! The frame around every page, which a project may override.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use askama::Template;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value, context};
+use regex::Regex;
 
 use super::html::{Html, html};
 use super::links::Links;
 use super::model::Site;
 use super::pages::{Page, Section};
-use super::{assets, paths};
-use crate::engine::diagnostic::{Code, Problem, Result};
+use super::{assets, markdown, paths};
+use crate::engine::diagnostic::{Code, Problem, Result, Severity, did_you_mean};
 
 const FOLDER: &str = "templates";
 const OVERRIDE: &str = "layout.html";
 const BUILT_IN: &str = "recount/layout.html";
+const BLOCKS: [&str; 3] = ["head", "header", "footer"];
+/// A comment, or else a tag's keyword and the name that follows it.
+static BLOCK_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    let tag = r#"(?s)\{#.*?#\}|\{%[-+]?\s*(extends|block|endblock)\b\s*["']?([\w./]*)"#;
+    Regex::new(tag).expect("the pattern is a constant")
+});
 /// A page may take this many template instructions: ample for a layout, and an end to endless
 /// loops.
 const FUEL: u64 = 1_000_000;
 /// Past this many, documents are reached through their list.
 const MOST_DOCUMENTS_IN_MENU: usize = 3;
+/// So are they if one has the title of another item of the menu.
+const OWN_ITEMS: [&str; 5] = ["Home", "Figures", "Runs", "Methodology", "Search"];
 
 pub struct Layout<'a> {
     site: &'a Site<'a>,
@@ -57,7 +66,7 @@ impl<'a> Layout<'a> {
         environment.set_fuel(Some(FUEL));
         environment
             .add_template(BUILT_IN, include_str!("../../templates/site/layout.html"))
-            .map_err(template_problem)?;
+            .map_err(|error| template_problem(&error, site))?;
         let loaded = Arc::new(Mutex::new(BTreeSet::new()));
         let (project, noted) = (site.checked.project().clone(), loaded.clone());
         environment.set_loader(move |name| {
@@ -92,7 +101,7 @@ impl<'a> Layout<'a> {
             .environment
             .get_template(self.name)
             .and_then(|template| template.render(self.variables(page, &content)))
-            .map_err(template_problem)?;
+            .map_err(|error| template_problem(&error, self.site))?;
         if self.name == OVERRIDE && !html.contains(content.as_str()) {
             let problem = Problem::new(Code::BadConfig, "the layout leaves out the page's content");
             return Err(problem
@@ -100,6 +109,30 @@ impl<'a> Layout<'a> {
                 .help("put `{{ content }}` in it, without a filter"));
         }
         Ok(html + "\n")
+    }
+
+    /// Gives a warning for each block of the project's layout that the built-in one would not show.
+    pub fn unknown_blocks(&self) -> Vec<Problem> {
+        let Ok(Some(source)) = self.site.project.read(&format!("{FOLDER}/{OVERRIDE}")) else {
+            return Vec::new();
+        };
+        let (mut warnings, mut depth, mut extends_built_in) = (Vec::new(), 0, false);
+        for tag in BLOCK_TAG.captures_iter(source.text()) {
+            let (Some(keyword), Some(name)) = (tag.get(1), tag.get(2)) else { continue };
+            match keyword.as_str() {
+                "extends" => extends_built_in = name.as_str() == BUILT_IN,
+                "endblock" => depth -= 1,
+                _ => depth += 1,
+            }
+            let is_outermost = keyword.as_str() == "block" && depth == 1;
+            if extends_built_in && is_outermost && !BLOCKS.contains(&name.as_str()) {
+                let message = format!("the built-in layout has no block `{}`", name.as_str());
+                let warning = Problem::new(Code::BadConfig, message).at(&source, name.range());
+                let help = did_you_mean(name.as_str(), "blocks", BLOCKS);
+                warnings.push(warning.with_severity(Severity::Warning).help(help));
+            }
+        }
+        warnings
     }
 
     pub fn templates_read(&self) -> BTreeSet<String> {
@@ -120,6 +153,7 @@ impl<'a> Layout<'a> {
             url: (site.base_url.is_some() && !is_not_found_page).then(|| site.url(&page.path)),
             inline_style: is_not_found_page.then(|| Html::trusted(assets::stylesheet())),
         };
+        let language = config.language.as_deref().unwrap_or("en");
         let safe = |markup: Html| Value::from_safe_string(markup.to_string());
         let navigation = self.menu.iter().map(|item| {
             context! {
@@ -133,7 +167,8 @@ impl<'a> Layout<'a> {
                 title => site.project.title(),
                 description => config.description.as_deref().unwrap_or_default(),
                 authors => config.authors.to_vec(),
-                language => config.language.as_deref().unwrap_or("en"),
+                language => language,
+                direction => if markdown::is_right_to_left(language) { "rtl" } else { "ltr" },
                 url => site.base_url.as_deref().unwrap_or_default(),
             },
             page => context! {
@@ -159,11 +194,14 @@ fn menu(site: &Site) -> Vec<MenuItem> {
     let others = site.documents.iter().filter(|document| document.path != paths::LEDGER);
     let mut documents: Vec<_> = others.map(|it| item(&it.title, &it.path, None)).collect();
     let is_crowded = documents.len() > MOST_DOCUMENTS_IN_MENU
-        || documents.iter().map(|it| it.title.len()).sum::<usize>() > 36;
+        || documents.iter().map(|it| it.title.len()).sum::<usize>() > 36
+        || documents.iter().any(|it| OWN_ITEMS.contains(&it.title.as_str()));
     if is_crowded || !site.checked.quotes.is_empty() {
         documents = vec![item("Documents", paths::DOCUMENTS, Some(Section::Documents))];
     }
-    let mut menu = vec![item("Findings", paths::LEDGER, None)];
+    let is_taken = site.project.title() == "Findings"
+        || documents.iter().any(|it| it.title.starts_with("Findings"));
+    let mut menu = vec![item(if is_taken { "Home" } else { "Findings" }, paths::LEDGER, None)];
     menu.extend(documents);
     menu.push(item("Figures", paths::FIGURES, Some(Section::Figures)));
     menu.push(item("Runs", paths::RUNS, Some(Section::Runs)));
@@ -174,16 +212,25 @@ fn menu(site: &Site) -> Vec<MenuItem> {
     menu
 }
 
-fn template_problem(error: minijinja::Error) -> Problem {
+fn template_problem(mut error: &minijinja::Error, site: &Site) -> Problem {
     // The innermost error names the line that is at fault.
-    let mut error = &error;
     while let Some(inner) = std::error::Error::source(error).and_then(|it| it.downcast_ref()) {
         error = inner;
     }
-    let detail = error.detail().map(|detail| format!(": {detail}"));
+    let path = format!("{FOLDER}/{}", error.name().unwrap_or(OVERRIDE));
+    let mut detail = error.detail().map(|detail| format!(": {detail}"));
+    if error.kind() == ErrorKind::UndefinedError
+        && let (Ok(Some(source)), Some(span)) = (site.project.read(&path), error.range())
+        && let (Some(before), Some(words)) =
+            (source.text().get(..span.start), source.text().get(span))
+    {
+        // The span may hold only the last steps of a dotted name.
+        let stem = before.rsplit(|c: char| !c.is_alphanumeric() && !"._".contains(c)).next();
+        detail = Some(format!(" `{}{words}`", stem.unwrap_or_default()));
+    }
     let message = format!("the layout fails with {}{}", error.kind(), detail.unwrap_or_default());
     let problem = Problem::new(Code::BadConfig, message)
-        .in_file(format!("{FOLDER}/{}", error.name().unwrap_or(OVERRIDE)))
+        .in_file(path)
         .help("a layout may use `site`, `page`, `navigation`, `root`, `head` and `content`");
     match error.line() {
         Some(line) => problem.on_line(line),

@@ -11,6 +11,9 @@ use crate::engine::figure::{Address, Part};
 use crate::engine::project::Scoring;
 use crate::engine::view::{Cell, Number};
 
+/// A number of up to this many characters stays on one line, which even a phone has room for.
+const LONGEST_UNBROKEN: usize = 24;
+
 /// The site as seen from one page.
 pub struct Links<'a> {
     pub site: &'a Site<'a>,
@@ -83,10 +86,32 @@ impl<'a> Links<'a> {
             let meaning = "Not checked: recount does not understand its words";
             return html!("<span class=\"unchecked\" title=\"{}\">{}</span>", meaning, claim.text);
         }
-        match self.site.entry(checked.cited.as_ref()) {
-            Some(entry) => self.number(entry, checked.part, &claim.text, claim.statement()),
-            None => claim.text.html(),
+        let Some(entry) = self.site.entry(checked.cited.as_ref()) else { return claim.text.html() };
+        // `update` fills a blank in with its n, which here joins the interval in the small print.
+        let n = format!(" ({})", entry.figure.n_text());
+        if let Some(value) = claim.text.strip_suffix(&n)
+            && checked.part == Part::Value
+            && (!value.contains(['(', '/', ' ']) || value == entry.figure.value_text())
+        {
+            return self.number(entry, checked.part, value, value);
         }
+        self.number(entry, checked.part, &claim.text, claim.statement())
+    }
+
+    /// The same in a sentence, where a unit may follow the link. The small print then waits for
+    /// [`Links::small_print_of`].
+    pub fn claim_in_text(&self, checked: &CheckedClaim) -> Html {
+        match self.site.entry(checked.cited.as_ref()) {
+            Some(entry) if has_words_after(checked) => {
+                self.link(entry, checked.part, &checked.claim.text)
+            }
+            _ => self.claim(checked),
+        }
+    }
+
+    pub fn small_print_of(&self, checked: &CheckedClaim) -> Html {
+        let Some(entry) = self.site.entry(checked.cited.as_ref()) else { return Html::default() };
+        self.with_small_print(Html::default(), entry, checked.part, checked.claim.statement())
     }
 
     /// Links a part of a figure, in recount's own words.
@@ -97,17 +122,25 @@ impl<'a> Links<'a> {
 
     /// `statement` is the text with whatever belongs to it outside the link.
     fn number(&self, entry: &FigureEntry, part: Part, text: &str, statement: &str) -> Html {
-        let address = part_address(entry, part);
-        let link = html!(
-            "<a class=\"fig\" href=\"{}\" data-fig=\"{}\" title=\"{}\">{}</a>",
+        self.with_small_print(self.link(entry, part, text), entry, part, statement)
+    }
+
+    fn link(&self, entry: &FigureEntry, part: Part, text: &str) -> Html {
+        html!(
+            "<a class=\"fig{}\" href=\"{}\" data-fig=\"{}\" title=\"{}\">{}</a>",
+            if text.chars().count() > LONGEST_UNBROKEN { " long" } else { "" },
             self.href(&entry.path),
-            address,
+            part_address(entry, part),
             card(entry, part),
             text
-        );
-        let pieces = small_print(statement, entry.figure, part);
-        let mut number = html!("{}{}", link, detail(&address, &pieces));
-        if pieces.len() > 1 {
+        )
+    }
+
+    fn with_small_print(&self, link: Html, entry: &FigureEntry, part: Part, said: &str) -> Html {
+        let pieces = small_print(said, entry.figure, part);
+        let mut number = html!("{}{}", link, detail(&part_address(entry, part), &pieces));
+        // Stacked small print has no brackets, so it can follow the author's own.
+        if pieces.len() > 1 || (pieces.len() == 1 && said.ends_with(')')) {
             number = html!("<span class=\"stacked\">{}</span>", number);
         }
         html!("{}{}", number, self.tags(&entry.marks))
@@ -132,6 +165,11 @@ impl<'a> Links<'a> {
             remark.unwrap_or_default()
         )
     }
+}
+
+/// Whether a unit or an n that belongs to a checked claim follows its link.
+pub fn has_words_after(checked: &CheckedClaim) -> bool {
+    !checked.is_unread && checked.claim.extent.end > checked.claim.span.end
 }
 
 /// Splits a cell's small print into the interval and n.

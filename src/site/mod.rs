@@ -20,6 +20,7 @@ mod model;
 mod pages;
 mod paths;
 pub mod remote;
+mod search;
 pub mod serve;
 mod shown;
 
@@ -60,6 +61,8 @@ pub fn compose(checked: &Checked, options: &Options) -> Result<Built> {
     let mut warnings = inputs::copy_runs(site.project, &files)?;
 
     let layout = Layout::new(&site)?;
+    warnings.extend(layout.unknown_blocks());
+    warnings.extend(inputs::unlisted_pages(&site)?);
     let add = |job: pages::Job| {
         let page = job()?;
         files.page(&page.path, layout.render(&page)?)?;
@@ -78,6 +81,7 @@ pub fn compose(checked: &Checked, options: &Options) -> Result<Built> {
         warnings.extend(linked.warnings);
     }
 
+    search.extend(search::rows_of_views(&site));
     exports::add(&site, &pages, &search, &files)?;
     assets::add(&files)?;
     inputs::copy_sources(checked, used, &files)?;

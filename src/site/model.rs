@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::marks::EvidenceMark;
-use super::{markdown, paths};
+use super::{MANIFEST, markdown, paths};
 use crate::engine::check::{Checked, CheckedDocument, CheckedFinding, Cited};
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Figure, group_label};
@@ -199,11 +199,17 @@ impl<'a> Site<'a> {
     pub fn has_page(&self, path: &str) -> bool {
         let lists = [paths::FIGURES, paths::RUNS, paths::METHODOLOGIES, paths::DOCUMENTS];
         let others = [paths::LEDGER, paths::SEARCH, paths::FIGURES_JSON, paths::FEED];
+        let others = others.into_iter().chain([paths::SITEMAP, paths::NOT_FOUND, MANIFEST]);
+        let versions = self.project.methodologies.all();
         let of_view = |name: &&str| ["html", "csv", "svg"].map(|kind| paths::view(name, kind));
         lists.into_iter().chain(others).any(|page| page == path)
             || self.project.store.names().any(|run| paths::run(run) == path)
             || self.views.keys().flat_map(of_view).any(|page| page == path)
             || self.figures.values().any(|figure| figure.path == path)
+            || self.cited().any(|figure| paths::badge(&figure.address) == path)
+            || self.documents.iter().any(|document| document.path == path)
+            || self.checked.quotes.iter().any(|quoted| paths::quote(quoted.path()) == path)
+            || versions.iter().any(|version| paths::methodology(&version.name) == path)
     }
 
     /// The date of the newest of these runs.
@@ -227,6 +233,7 @@ pub fn page_of(checked: &Checked, source: &str) -> Option<String> {
 }
 
 fn documents(checked: &Checked) -> Vec<DocumentEntry<'_>> {
+    let mut titles = IndexSet::new();
     let entries = checked.documents.iter().filter_map(|document| {
         let source = document.path();
         let path = page_of(checked, source)?;
@@ -236,7 +243,10 @@ fn documents(checked: &Checked) -> Vec<DocumentEntry<'_>> {
             source.rsplit('/').next()?.trim_end_matches(".md")
         };
         let title = markdown::title(document.document.source.text());
-        let title = title.unwrap_or_else(|| untitled.to_owned());
+        let mut title = title.unwrap_or_else(|| untitled.to_owned());
+        if !titles.insert(title.clone()) {
+            title = format!("{title} ({source})");
+        }
         Some(DocumentEntry { checked: document, title, path })
     });
     entries.collect()

@@ -10,8 +10,30 @@
   const results = document.getElementById("search-results");
   if (!(input instanceof HTMLInputElement) || !input.form || !status || !results) return;
 
-  /** @param {string} text */
-  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("−", "-").toLowerCase();
+  /**
+   * Plain spellings find typeset ones: `3.5x` finds 3.5×, `-2` finds −2, and `1229` finds 1,229.
+   * @param {string} text
+   */
+  const fold = (text) =>
+    text
+      .normalize("NFKD")
+      .replace(/\p{M}|(?<=\d),(?=\d{3})/gu, "")
+      .replace(/[−–—‐]/g, "-")
+      .replaceAll("×", "x")
+      .replaceAll("’", "'")
+      .toLowerCase();
+
+  /**
+   * Whether a text has a word, or a number that rounds to it.
+   * @param {string} text @param {string} word
+   */
+  function holds(text, word) {
+    if (text.includes(word)) return true;
+    const [, digits, decimals, unit] = /^(\d+\.(\d{1,9}))([%x]?)$/.exec(word) ?? [];
+    if (!decimals) return false;
+    const numbers = [...text.matchAll(/(\d+\.\d+)([%x]?)/g)];
+    return numbers.some(([, number, its]) => (!unit || its === unit) && Number(number).toFixed(decimals.length) === digits);
+  }
 
   /** @type {Entry[]} */
   const entries = Reflect.get(window, "RECOUNT_INDEX") ?? [];
@@ -23,11 +45,11 @@
    */
   function find(words) {
     return index
-      .filter(({ title, text }) => words.every((word) => title.includes(word) || text.includes(word)))
+      .filter(({ title, text }) => words.every((word) => holds(title, word) || holds(text, word)))
       .map(({ entry, title, text }) => ({
         entry,
         at: text.indexOf(words[0] ?? ""),
-        score: words.filter((word) => title.includes(word)).length + Number(entry.kind === "Finding"),
+        score: words.filter((word) => title.includes(word)).length + Number(entry.kind === "Finding") - Number(entry.kind === "Row") / 2,
       }))
       .sort((a, b) => b.score - a.score);
   }
@@ -58,7 +80,12 @@
   };
 
   input.form.hidden = false;
-  input.addEventListener("input", search);
+  input.form.addEventListener("submit", (event) => event.preventDefault());
+  input.addEventListener("input", () => {
+    search();
+    // The address follows the query, so that it can be shared.
+    history.replaceState(null, "", input.value ? `?${new URLSearchParams({ q: input.value })}` : location.pathname);
+  });
   input.value ||= new URLSearchParams(location.search).get("q") ?? "";
   input.focus();
   search();

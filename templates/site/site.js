@@ -1,8 +1,7 @@
-// Cards for checked numbers, and sortable tables. Every page reads well without either.
+// Cards for checked numbers. Every page reads well without them.
 "use strict";
 (() => {
   const MARGIN = 16;
-  const FEWEST_SORTABLE_ROWS = 3;
 
   /** Shows the lines of a number's `title` as a card, on hover and on focus. */
   function addCards() {
@@ -54,61 +53,5 @@
     document.addEventListener("keydown", (event) => event.key === "Escape" && hide());
   }
 
-  /**
-   * The number that a cell starts with, or NaN.
-   * @param {HTMLTableCellElement | undefined} cell
-   */
-  function numberIn(cell) {
-    const text = (cell?.querySelector("[data-fig]") ?? cell)?.textContent ?? "";
-    const plain = text.replaceAll(",", "").replaceAll("−", "-").replace(/\p{Sc}/u, "").trim();
-    const fraction = /^(\d+)\/(\d+)$/.exec(plain);
-    if (fraction) return Number(fraction[1]) / Number(fraction[2]);
-    const size = ["kB", "MB", "GB"].findIndex((unit) => plain.endsWith(`\u00a0${unit}`));
-    return parseFloat(plain) * 1000 ** (size + 1);
-  }
-
-  /**
-   * Cells without a number go last, whichever the direction.
-   * @param {HTMLTableCellElement} heading @param {number} direction
-   * @returns {(a: HTMLTableRowElement, b: HTMLTableRowElement) => number}
-   */
-  function byColumn(heading, direction) {
-    const collator = new Intl.Collator(undefined, { numeric: true });
-    return (a, b) => {
-      const [first, second] = [a.cells[heading.cellIndex], b.cells[heading.cellIndex]];
-      if (!heading.classList.contains("num")) {
-        return direction * collator.compare(first?.textContent ?? "", second?.textContent ?? "");
-      }
-      const [x, y] = [numberIn(first), numberIn(second)];
-      return Number(isNaN(x)) - Number(isNaN(y)) || direction * (x - y) || 0;
-    };
-  }
-
-  /**
-   * Each press of a heading goes on: ascending, descending, as written.
-   * @param {HTMLTableElement} table
-   */
-  function makeSortable(table) {
-    const body = table.tBodies[0];
-    if (!body || body.rows.length < FEWEST_SORTABLE_ROWS) return;
-    const asWritten = [...body.rows];
-    const headings = [...(table.tHead?.querySelectorAll("th") ?? [])];
-    for (const heading of headings) {
-      const button = Object.assign(document.createElement("button"), { type: "button", title: "Sort" });
-      button.append(...heading.childNodes);
-      heading.append(button);
-      button.addEventListener("click", () => {
-        const was = heading.ariaSort;
-        for (const other of headings) other.removeAttribute("aria-sort");
-        if (was === "descending") return body.append(...asWritten);
-        heading.ariaSort = was ? "descending" : "ascending";
-        body.append(...[...asWritten].sort(byColumn(heading, was ? -1 : 1)));
-      });
-    }
-  }
-
   addCards();
-  for (const table of document.querySelectorAll("table")) {
-    if (table.classList.contains("sortable")) makeSortable(table);
-  }
 })();

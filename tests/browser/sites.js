@@ -1,7 +1,7 @@
 // Building the sites that the tests visit.
 
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -18,7 +18,7 @@ const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
  * @param {string} project
  * @param {string[]} words
  */
-async function recount(project, ...words) {
+export async function recount(project, ...words) {
   try {
     await promisify(execFile)(RECOUNT, ["-C", project, ...words]);
   } catch (cause) {
@@ -55,6 +55,44 @@ export async function writeSampleProject(folder) {
   writeFileSync(join(folder, "rows.jsonl"), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
   await recount(folder, "publish", "rows.jsonl", "--name", "trial", "--illustrative");
   await recount(folder, "update");
+}
+
+/**
+ * Makes a project whose names differ only in the middle, with tiny numbers, ten classes, 300 groups
+ * and a README that uses much of GitHub's Markdown.
+ * @param {string} folder
+ */
+export async function writeAwkwardProject(folder) {
+  cpSync(fileURLToPath(new URL("awkward", import.meta.url)), folder, { recursive: true });
+  const classes = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "articulated_lorry"];
+  const rows = Array.from({ length: 1800 }, (_, at) => ({
+    model: `meta-llama/Meta-Llama-3.1-${["8B", "70B", "405B"][at % 3]}-Instruct-Turbo`,
+    setting: `greedy decoding with temperature ${at % 7 < 3 ? "0.2" : "0.7"} and a long system prompt`,
+    task: `task-${Math.floor(at / 6)}_with_a_long_unbroken_name`,
+    cached: at % 4 === 0,
+    shots: 2 ** (at % 5),
+    truth: classes[Math.floor(at / 11) % 10],
+    guess: classes[(Math.floor(at / 11) + (at % 11 < 8 ? 0 : at)) % 10],
+    correct: (at * 7) % 23 < 10 + (at % 3) * 3 + (at % 5),
+    loss: (70 + ((at * at) % 19)) / 1e7,
+    latency: 70 + Math.floor(at / 6) * 5 + (at % 3) * 30,
+  }));
+  writeFileSync(join(folder, "rows.jsonl"), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  await recount(folder, "publish", "rows.jsonl", "--name", "odd", "--illustrative");
+  await recount(folder, "update");
+}
+
+/**
+ * Follows the README's first steps: writes the files that it shows, and runs its commands.
+ * @param {string} folder
+ */
+export async function writeFirstProject(folder) {
+  mkdirSync(folder);
+  const readme = readFileSync(join(REPOSITORY, "README.md"), "utf8");
+  for (const [, file, text] of readme.matchAll(/^```\w+(?: file=(\S+))?\n(.*?)^```/gms)) {
+    if (file) writeFileSync(join(folder, file), text);
+    for (const [, words] of text.matchAll(/^\$ recount ([^#\n]*)$/gm)) await recount(folder, ...words.split(" "));
+  }
 }
 
 /**

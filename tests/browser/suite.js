@@ -4,16 +4,19 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, describe, it } from "node:test";
-import { chromium } from "playwright-core";
+import { after, before, describe, it } from "node:test";
+import { chromium, firefox } from "playwright-core";
 import { linkFaults, openTab, pageFaults } from "./faults.js";
 import { testFeatures } from "./features.js";
 import { host } from "./host.js";
-import { build, realProjects, sampleOfPages, writeSampleProject } from "./sites.js";
+import { testMainPath } from "./path.js";
+import { testReading } from "./reading.js";
+import { build, realProjects, recount, sampleOfPages, writeAwkwardProject, writeFirstProject, writeSampleProject } from "./sites.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "recount-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-const server = await host(scratch);
+const sites = join(scratch, "sites");
+const server = await host(sites);
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   // Whatever a page asks for, the browser can reach only loopback.
@@ -26,7 +29,7 @@ const scriptless = await openTab(browser, { javaScriptEnabled: false });
  * @param {string} name
  * @param {string} project
  */
-const hosted = (name, project) => build(project, join(scratch, "sites", name), `${server.url}sites/${name}/`);
+const hosted = (name, project) => build(project, join(sites, name), `${server.url}${name}/`);
 
 /**
  * @param {Promise<import("./sites.js").Site>} built
@@ -53,11 +56,22 @@ const showsEvidence = (path) => path === "index.html" || path.includes("/");
 const sampleProject = join(scratch, "project");
 await writeSampleProject(sampleProject);
 const sampleSite = await hosted("sample", sampleProject);
+await writeAwkwardProject(join(scratch, "awkward"));
+const awkwardSite = await hosted("awkward", join(scratch, "awkward"));
+await writeFirstProject(join(scratch, "first"));
+const firstSite = await hosted("first", join(scratch, "first"));
+after(() => server.close());
+
+it("a hosted site passes the check of its address", () => recount(scratch, "check", firstSite.url));
 
 describe("in Chromium", () => {
-  after(async () => {
-    await browser.close();
-    server.close();
+  after(() => browser.close());
+
+  describe("the main path", () => testMainPath(() => tab.page, firstSite, awkwardSite));
+
+  describe("the awkward project", () => {
+    testPages(Promise.resolve(awkwardSite), (path) => showsEvidence(path) || path === "documents.html");
+    testReading(tab, awkwardSite);
   });
 
   describe("the sample project", () => {
@@ -70,7 +84,7 @@ describe("in Chromium", () => {
   }
 
   it("a faulty page trips every check", async () => {
-    const site = { folder: join(scratch, "faulty"), url: `${server.url}faulty/`, pages: [{ path: "index.html", bytes: 0 }] };
+    const site = { folder: join(sites, "faulty"), url: `${server.url}faulty/`, pages: [{ path: "index.html", bytes: 0 }] };
     mkdirSync(site.folder);
     writeFileSync(
       join(site.folder, "index.html"),
@@ -84,4 +98,23 @@ describe("in Chromium", () => {
       assert.ok(faults.includes(words), `no "${words}" in:\n${faults}`);
     }
   });
+});
+
+describe("in Firefox", () => {
+  /** @type {import("playwright-core").Browser} */
+  let other;
+  /** @type {import("playwright-core").Page} */
+  let page;
+  before(async () => {
+    other = await firefox.launch({
+      // This channel drives an ordinary Firefox, through WebDriver BiDi.
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      // Without names to look up, the browser can reach only loopback.
+      firefoxUserPrefs: { "network.dns.disabled": true, "network.proxy.type": 0 },
+    });
+    page = await other.newPage();
+  });
+  after(() => other?.close());
+  testMainPath(() => page, firstSite, awkwardSite);
 });

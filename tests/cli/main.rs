@@ -33,6 +33,7 @@ mod series;
 mod serve;
 mod shapes;
 mod site;
+mod site_reading;
 mod sql;
 mod statement_study;
 mod statements;

@@ -48,11 +48,15 @@ impl ParsedDocuments {
 
     /// Gives the listed documents, and then the quoted ones.
     pub fn check(
-        self,
+        mut self,
         context: &Context<'_>,
         ledger: &Ledger<'_>,
         problems: &mut Problems,
     ) -> (Vec<CheckedDocument>, Vec<CheckedDocument>) {
+        if let Some(language) = &context.project.config.language {
+            let documents = self.listed.iter_mut().chain(self.quoted.values_mut());
+            documents.for_each(|document| document.read_in(language));
+        }
         let mut check = |document: Document, numbers| {
             problems.extend(document.problems.iter().cloned());
             for link in &document.local_links {

@@ -15,6 +15,8 @@ pub struct Document {
     pub findings: Vec<Finding>,
     /// The result-like numbers outside claims and view blocks.
     pub numbers: Vec<UncheckedNumber>,
+    /// Those that join `numbers` in a language whose decimals take a comma.
+    pub(super) comma_numbers: Vec<UncheckedNumber>,
     pub local_links: Vec<LocalLink>,
     /// The faults in the text itself, which are all `bad-document`.
     pub problems: Vec<Problem>,
@@ -63,6 +65,7 @@ impl Document {
             views: Vec::new(),
             findings: Vec::new(),
             numbers: Vec::new(),
+            comma_numbers: Vec::new(),
             local_links: Vec::new(),
             problems: Vec::new(),
             mentions: mentions(plain.text()),

@@ -4,6 +4,13 @@ use super::Document;
 use super::plain::Cover;
 use crate::engine::diagnostic::{Code, Problem, Span};
 
+#[rustfmt::skip]
+const WITH_DECIMAL_COMMA: &[&str] = &[
+    "af", "az", "be", "bg", "bs", "ca", "cs", "da", "de", "el", "es", "et", "eu", "fi", "fr", "gl",
+    "hr", "hu", "hy", "id", "is", "it", "ka", "kk", "lt", "lv", "mk", "nb", "nl", "nn", "no", "pl",
+    "pt", "ro", "ru", "sk", "sl", "sq", "sr", "sv", "tr", "uk", "uz", "vi",
+];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct UncheckedNumber {
     pub span: Span,
@@ -44,7 +51,7 @@ impl Document {
         let covers = [UncheckedReason::Reported, UncheckedReason::Ignored]
             .map(|reason| (reason, Cover::new(places(reason))));
         let place = |span: &Span| self.plain.source_of(span.clone());
-        for mention in self.mentions.iter().filter(|mention| mention.is_result) {
+        for mention in self.mentions.iter().filter(|it| it.is_result || it.is_result_with_comma) {
             // If only the 23 of `23/80` is a claim, the 80 is still unchecked.
             let open = mention.members.iter().filter(|member| {
                 place(&member.digits).is_some_and(|digits| !skipped.holds(digits.start))
@@ -60,9 +67,19 @@ impl Document {
             let excuse = covers.iter().find(|(_, cover)| cover.holds(digits.start));
             let reason = excuse.map_or(UncheckedReason::Unbound, |(reason, _)| *reason);
             let text = self.plain.text()[whole].to_owned();
-            self.numbers.push(UncheckedNumber { span, text, reason });
+            let list = if mention.is_result { &mut self.numbers } else { &mut self.comma_numbers };
+            list.push(UncheckedNumber { span, text, reason });
         }
         self.numbers.sort_by_key(|number| number.span.start);
+    }
+
+    /// Counts `0,83` among the numbers too, if the document's language writes decimals so.
+    pub fn read_in(&mut self, language: &str) {
+        let language = language.split(['-', '_']).next().unwrap_or_default().to_lowercase();
+        if WITH_DECIMAL_COMMA.contains(&language.as_str()) {
+            self.numbers.append(&mut self.comma_numbers);
+            self.numbers.sort_by_key(|number| number.span.start);
+        }
     }
 
     /// The `unbound-number` warning for one of this document's numbers.

@@ -262,14 +262,23 @@ impl Line {
         self.entries.iter().find(|entry| entry.column == column)
     }
 
-    /// Its keys, and its version where the view has several and this line has one.
+    /// Its name in a chart: its keys, and its version where the view has several and this line has
+    /// one. A truth value, or a number among other keys, means nothing without its column.
     pub fn label(&self) -> String {
+        let word = |(column, key): (&String, &String)| {
+            let is_truth = key.eq_ignore_ascii_case("true") || key.eq_ignore_ascii_case("false");
+            if is_truth || (self.keys.len() > 1 && key.parse::<f64>().is_ok()) {
+                return format!("{column} = {key}");
+            }
+            key_label(key).to_owned()
+        };
+        let words = self.keys.iter().map(word).collect::<Vec<_>>().join(", ");
         let mut versions = self.entries.iter().filter_map(|it| it.figure.pooling.version.as_ref());
         match versions.next() {
             Some(first) if !self.keys.is_empty() && versions.all(|other| other == first) => {
-                format!("{} ({first})", label(&self.keys))
+                format!("{words} ({first})")
             }
-            _ => label(&self.keys),
+            _ => words,
         }
     }
 }

@@ -55,6 +55,14 @@ impl Table {
         let mut cells = self.rows.iter().filter_map(|row| row.get(column));
         cells.any(|cell| matches!(cell, Cell::Number(_)))
     }
+
+    /// Whether the last row pools the groups above it.
+    pub fn has_total(&self) -> bool {
+        let is_of_a_group = |row: &Vec<Cell>| {
+            row.iter().any(|cell| matches!(cell, Cell::Number(it) if !it.figure.group.is_empty()))
+        };
+        matches!(&self.rows[..], [first, .., last] if is_of_a_group(first) && !is_of_a_group(last))
+    }
 }
 
 #[derive(Debug, Clone)]

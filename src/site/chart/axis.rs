@@ -30,7 +30,7 @@ impl Scale {
 
     /// The room that an upright axis needs for its labels.
     pub fn gutter(&self) -> f64 {
-        Font::Quiet.widest(self.tick_labels()).min(90.0) + 8.0
+        Font::Quiet.widest(self.tick_labels()) + 8.0
     }
 }
 
@@ -57,8 +57,7 @@ impl Canvas {
 
     /// As many labels as fit between `bounds`, in a line whose top is `y`. Gives their pixels.
     pub fn tick_labels(&mut self, ticks: &[(f64, String)], bounds: (f64, f64), y: f64) -> Vec<f64> {
-        let share = (bounds.1 - bounds.0) / ticks.len().max(1) as f64 - LABEL_GAP;
-        let room = share.max(96.0).min(bounds.1 - bounds.0);
+        let room = bounds.1 - bounds.0;
         let place = |(x, label): &(f64, String)| {
             let half = Font::Quiet.width(label).min(room) / 2.0;
             let middle = x.min(bounds.1 - half).max(bounds.0 + half);
@@ -91,7 +90,7 @@ impl Canvas {
     /// The name of a level axis, centred under it, below everything so far.
     pub fn axis_title(&mut self, title: &str, is_log: bool, (from, to): (f64, f64)) {
         let title = format!("{title}{}", if is_log { ", log scale" } else { "" });
-        let lines = Font::Small.wrap(&title, to - from, 2);
+        let lines = Font::Small.wrap(&title, to - from, 6);
         let height = Font::Small.line_height() * lines.len() as f64 + 4.0;
         let at = ((from + to) / 2.0, self.bottom + height / 2.0);
         self.lines(Font::Small.anchored(Anchor::Middle), at, &lines, &title);

@@ -3,7 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::text::{Font, legible};
+
+/// A sheet ends at the first chance past this height, and so fits a printed page.
+const FULL_SHEET: f64 = 620.0;
 
 /// How a path is painted, from the back to the front.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,6 +115,14 @@ pub struct Canvas {
     pub labels: BTreeMap<String, Vec<Label>>,
     /// Text that appears under the pointer.
     pub tips: Vec<Label>,
+    /// A tall drawing is cut into sheets, between which a printed page may end. The marks above
+    /// `top` have moved to `earlier`.
+    pub top: f64,
+    earlier: Vec<Canvas>,
+    /// The short forms that stand for long names, and those names.
+    pub(super) legend: IndexMap<String, String>,
+    /// The names that are told apart by a number.
+    pub(super) numbered: IndexSet<String>,
 }
 
 impl Canvas {
@@ -119,6 +132,34 @@ impl Canvas {
 
     pub fn is_narrow(&self) -> bool {
         self.width < 480.0
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bottom - self.top > FULL_SHEET
+    }
+
+    /// Starts a new sheet if something of this height would not fit. No mark may cross the cut.
+    pub fn make_room(&mut self, height: f64) {
+        if self.bottom - self.top + height <= FULL_SHEET || self.bottom - self.top < 100.0 {
+            return;
+        }
+        self.bottom = self.bottom.ceil();
+        self.earlier.push(Canvas {
+            top: std::mem::replace(&mut self.top, self.bottom),
+            bottom: self.bottom,
+            outlines: std::mem::take(&mut self.outlines),
+            labels: std::mem::take(&mut self.labels),
+            tips: std::mem::take(&mut self.tips),
+            ..Canvas::new(self.width)
+        });
+    }
+
+    pub fn break_if_full(&mut self) {
+        self.make_room(0.0);
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = &Canvas> {
+        self.earlier.iter().chain([self])
     }
 
     pub fn paths(&self) -> impl Iterator<Item = Path<'_>> {
@@ -184,7 +225,7 @@ impl Canvas {
         if text.is_empty() {
             return;
         }
-        let lines = font.wrap(text, self.width, 8);
+        let lines = font.wrap(text, self.width, 16);
         let height = font.line_height() * lines.len() as f64;
         let middle = self.bottom + height / 2.0;
         self.lines(font.anchored(Anchor::Start), (0.0, middle), &lines, text);

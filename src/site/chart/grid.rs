@@ -16,6 +16,9 @@ use crate::engine::view::plot::{Grid, Tile};
 const SHADES: [u8; 8] = [11, 19, 28, 36, 45, 53, 62, 70];
 /// With more cells than this, the numbers are left to the table.
 const MOST_LETTERED: usize = 240;
+/// The name of a row or a column may take this many lines.
+const NAME_LINES: usize = 3;
+const TALLEST_BLOCK: f64 = 720.0;
 
 pub fn describe(grid: &Grid) -> String {
     let name = |names: &[String], at: usize| names.get(at).cloned().unwrap_or_default();
@@ -31,10 +34,17 @@ pub fn draw(canvas: &mut Canvas, grid: &Grid) {
     let shading = Shading::new(grid);
     let layout = Layout::new(canvas, grid);
     let columns = grid.columns.len().min(MOST_DRAWN);
+    let rows = grid.rows.len().min(MOST_DRAWN);
+    // A tall grid repeats its headings, so that they are on every printed page.
+    let down = evenly(rows.max(1) as f64, TALLEST_BLOCK / layout.cell.1) as usize;
     for start in (0..columns).step_by(layout.across) {
         let block = start..columns.min(start + layout.across);
-        draw_headings(canvas, grid, &layout, block.clone());
-        draw_block(canvas, grid, &layout, &shading, block);
+        for first in (0..rows).step_by(down) {
+            let rows = first..rows.min(first + down);
+            canvas.make_room(layout.cell.1 * rows.len() as f64 + 40.0);
+            draw_headings(canvas, grid, &layout, block.clone());
+            draw_block(canvas, grid, &layout, &shading, (block.clone(), rows));
+        }
     }
     shading.draw_key(canvas, grid);
     let figures = || grid.tiles.iter().map(|tile| &*tile.figure);
@@ -62,12 +72,12 @@ struct Layout {
     /// Columns in one block; more wrap into further blocks.
     across: usize,
     is_lettered: bool,
-    /// Whether classes are numbered, because their names do not fit over the columns.
-    is_numbered: bool,
+    row_names: Vec<String>,
+    column_names: Vec<String>,
 }
 
 impl Layout {
-    fn new(canvas: &Canvas, grid: &Grid) -> Layout {
+    fn new(canvas: &mut Canvas, grid: &Grid) -> Layout {
         let columns = grid.columns.len().clamp(1, MOST_DRAWN) as f64;
         let names = Font::Body.widest(&grid.rows).max(Font::Small.width(&grid.y_label));
         let left_for = |names: f64| names.min(canvas.width * 0.27).ceil() + 8.0;
@@ -75,6 +85,7 @@ impl Layout {
         let needed = words.map(|(font, text)| font.width(&text)).fold(14.0, f64::max) + 8.0;
         let heading = Font::Small.widest(&grid.columns) + 6.0;
         let share = |left: f64| (canvas.width - left) / columns;
+        // Classes are numbered if their names do not fit over the columns.
         let is_numbered = grid.is_confusion && share(left_for(names)) < heading.min(64.0);
         let number = Font::Body.width(&format!(" ({})", grid.rows.len()));
         let left = left_for(if is_numbered { names + number + 1.0 } else { names });
@@ -89,21 +100,30 @@ impl Layout {
         } else {
             columns
         };
-        let width = (room / across).min(if grid.is_confusion { 96.0 } else { 150.0 });
+        let width = (room / across).min(if grid.is_confusion { 96.0 } else { needed.max(150.0) });
         let height = match (is_lettered, grid.is_confusion) {
             (false, _) => 18.0,
             (true, true) => width.clamp(24.0, 48.0),
             (true, false) => 60.0,
         };
-        Layout { left, cell: (width, height), across: across as usize, is_lettered, is_numbered }
-    }
-
-    fn name(&self, grid: &Grid, row: usize) -> String {
-        if self.is_numbered {
-            format!("{} ({})", grid.rows[row], row + 1)
-        } else {
-            grid.rows[row].clone()
+        let drawn = |names: &[String]| names[..names.len().min(MOST_DRAWN)].to_vec();
+        let (mut row_names, mut column_names) = (drawn(&grid.rows), drawn(&grid.columns));
+        let name_room = left - 8.0 - if is_numbered { number } else { 0.0 };
+        let lines = if is_lettered { NAME_LINES } else { 1 };
+        row_names = canvas.shortened(Font::Body, row_names, (name_room, lines));
+        if is_numbered {
+            for (at, (row, column)) in row_names.iter_mut().zip(&mut column_names).enumerate() {
+                *row += &format!(" ({})", at + 1);
+                *column = (at + 1).to_string();
+            }
         }
+        // Over cells without numbers the headings are thinned out, and so have more room.
+        let heading_room = if is_lettered { width - 4.0 } else { (width - 6.0).max(96.0) };
+        column_names = canvas.shortened(Font::Small, column_names, (heading_room, lines));
+        let wrapped = row_names.iter().map(|name| Font::Body.wrap(name, left - 8.0, 8).len());
+        let height = f64::max(height, Font::Body.line_height() * wrapped.max().unwrap_or(1) as f64);
+        let across = across as usize;
+        Layout { left, cell: (width, height), across, is_lettered, row_names, column_names }
     }
 }
 
@@ -130,15 +150,11 @@ fn draw_headings(canvas: &mut Canvas, grid: &Grid, layout: &Layout, block: Range
     }
     let heading = |column: usize| {
         let x = left + width * ((column - block.start) as f64 + 0.5);
-        if layout.is_numbered && column < grid.rows.len() {
-            (x, (column + 1).to_string())
-        } else {
-            (x, grid.columns[column].clone())
-        }
+        (x, layout.column_names[column].clone())
     };
     let headings: Ticks = block.clone().map(heading).collect();
     if layout.is_lettered {
-        let wrap = |(_, text): &(f64, String)| Font::Small.wrap(text, width - 4.0, 3);
+        let wrap = |(_, text): &(f64, String)| Font::Small.wrap(text, width - 4.0, NAME_LINES);
         let most = headings.iter().map(|heading| wrap(heading).len()).max().unwrap_or(1);
         canvas.bottom += Font::Small.line_height() * most as f64 + 6.0;
         for heading in &headings {
@@ -151,7 +167,8 @@ fn draw_headings(canvas: &mut Canvas, grid: &Grid, layout: &Layout, block: Range
         canvas.bottom += TICKS_HEIGHT;
     }
     let corner = (left - 8.0, canvas.bottom - 11.0);
-    canvas.text(Font::Quiet.anchored(Anchor::End), corner, &grid.y_label, left - 8.0);
+    let name = canvas.shortened(Font::Quiet, [&grid.y_label], (left - 8.0, 1)).concat();
+    canvas.text(Font::Quiet.anchored(Anchor::End), corner, &name, left - 8.0);
 }
 
 fn draw_block(
@@ -159,21 +176,22 @@ fn draw_block(
     grid: &Grid,
     layout: &Layout,
     shading: &Shading,
-    block: Range<usize>,
+    (block, rows): (Range<usize>, Range<usize>),
 ) {
-    let (top, (width, height)) = (canvas.bottom, layout.cell);
-    let rows = grid.rows.len().min(MOST_DRAWN);
+    let (width, height) = layout.cell;
+    // This is where the grid's first row would be.
+    let top = canvas.bottom - height * rows.start as f64;
     let inset = if width > 12.0 { 1.0 } else { 0.0 };
     let edges = |column: usize, row: usize| {
         let x = layout.left + width * (column - block.start) as f64;
         let y = top + height * row as f64;
         ((x + inset, x + width - inset), (y + 1.0, y + height - 1.0))
     };
-    for row in 0..rows {
-        let name = layout.name(grid, row);
-        let lines = Font::Body.wrap(&name, layout.left - 8.0, (height / 18.0) as usize);
+    for row in rows.clone() {
+        let name = &layout.row_names[row];
+        let lines = Font::Body.wrap(name, layout.left - 8.0, (height / 18.0) as usize);
         let at = (layout.left - 8.0, top + height * (row as f64 + 0.5));
-        canvas.lines(Font::Body.anchored(Anchor::End), at, &lines, &name);
+        canvas.lines(Font::Body.anchored(Anchor::End), at, &lines, name);
         if grid.is_confusion && block.contains(&row) {
             let (xs, ys) = edges(row, row);
             canvas.rectangle(Paint::Axis, Hue::Ink, xs, ys);
@@ -181,7 +199,9 @@ fn draw_block(
         let right = layout.left + width * block.len() as f64;
         canvas.across(Paint::Grid, Hue::Ink, (layout.left, right), top + height * (row + 1) as f64);
     }
-    for tile in grid.tiles.iter().filter(|tile| tile.row < rows && block.contains(&tile.column)) {
+    for tile in
+        grid.tiles.iter().filter(|tile| rows.contains(&tile.row) && block.contains(&tile.column))
+    {
         let (xs, ys) = edges(tile.column, tile.row);
         if let Some((paint, hue)) = shading.of_tile(tile) {
             canvas.rectangle(paint, hue, xs, ys);
@@ -193,7 +213,7 @@ fn draw_block(
             canvas.text(font.anchored(Anchor::Middle), at, text, width - 2.0);
         }
     }
-    canvas.bottom = top + height * rows as f64 + 10.0;
+    canvas.bottom = top + height * rows.end as f64 + 10.0;
 }
 
 struct Shading {
@@ -238,7 +258,6 @@ impl Shading {
     }
 
     fn draw_key(&self, canvas: &mut Canvas, grid: &Grid) {
-        const SWATCH: f64 = 14.0;
         let Extent { low, high } = self.values;
         let Some(first) = grid.tiles.first() else { return };
         if high <= low {
@@ -250,13 +269,15 @@ impl Shading {
             [low, high].map(|end| first.figure.style.print(end))
         };
         let (pen, y) = (Font::Quiet.anchored(Anchor::Start), canvas.bottom + 8.0);
-        canvas.text(pen, (0.0, y), &ends[0], 100.0);
-        let mut x = Font::Quiet.width(&ends[0]).min(100.0) + 6.0;
+        canvas.text(pen, (0.0, y), &ends[0], canvas.width);
+        let mut x = Font::Quiet.width(&ends[0]) + 6.0;
+        let swatch =
+            ((canvas.width - x - Font::Quiet.width(&ends[1]) - 7.0) / 8.0).clamp(2.0, 14.0);
         for step in 0..SHADES.len() {
             let share = (step as f64 + 0.5) / SHADES.len() as f64;
             let (paint, hue) = self.of(low + (high - low) * share);
-            canvas.rectangle(paint, hue, (x, x + SWATCH), (y - 6.0, y + 6.0));
-            x += SWATCH;
+            canvas.rectangle(paint, hue, (x, x + swatch), (y - 6.0, y + 6.0));
+            x += swatch;
         }
         canvas.text(pen, (x + 6.0, y), &ends[1], canvas.width - x - 6.0);
         canvas.bottom += 16.0;

@@ -34,6 +34,7 @@ pub fn draw(canvas: &mut Canvas, plot: &Histogram) {
     let values = Extent::of(plot.edges.iter().copied());
     let x = Scale::tight(values, plot.is_log, ticks, &style).onto(xs.0, xs.1);
     for batch in groups.chunks(GROUPS_AN_AXIS) {
+        canvas.make_room((height + 52.0) * batch.len() as f64);
         for group in batch {
             draw_words(canvas, group);
             let y = y.clone().onto(canvas.bottom + height, canvas.bottom);
@@ -63,14 +64,20 @@ impl Distribution {
 
 fn draw_words(canvas: &mut Canvas, group: &Distribution) {
     let summary = format!("median {}, {}", group.median.value_text(), n_range([&*group.median]));
-    let taken = Font::Quiet.width(&summary).min(canvas.width * 0.7);
+    let taken = Font::Quiet.width(&summary).min(canvas.width - 1.0);
+    let room = canvas.width - taken - 12.0;
+    if Font::Bold.fits(&group.label, room, 1) {
+        canvas.text(
+            Font::Bold.anchored(Anchor::Start),
+            (0.0, canvas.bottom + 12.0),
+            &group.label,
+            room,
+        );
+    } else {
+        canvas.bottom += 3.0;
+        canvas.paragraph(Font::Bold, &group.label);
+    }
     let y = canvas.bottom + 12.0;
-    canvas.text(
-        Font::Bold.anchored(Anchor::Start),
-        (0.0, y),
-        &group.label,
-        canvas.width - taken - 12.0,
-    );
     canvas.text(Font::Quiet.anchored(Anchor::End), (canvas.width, y), &summary, taken + 1.0);
     canvas.bottom += 30.0;
 }

@@ -5,7 +5,7 @@ use super::canvas::{Anchor, Canvas, Hue, Paint};
 use super::caption::{self, MOST_DRAWN, n_range};
 use super::marks::{Marker, Shape};
 use super::scale::{Extent, Scale, reach};
-use super::series::{Frame, end_label_room};
+use super::series::{Frame, end_label_room, end_labels_fit};
 use super::text::Font;
 use crate::engine::figure::Figure;
 use crate::engine::number::Style;
@@ -14,6 +14,8 @@ use crate::engine::view::plot::{Control, Lines, Series};
 const ALERT: Marker = Marker(Shape::Diamond, Hue::Orange);
 /// Up to this many numeric steps are their own ticks.
 const FEW_STEPS: usize = 10;
+/// A step's name may always be as wide as a date.
+const DATE_WIDTH: f64 = 76.0;
 const FACET_HEIGHT: f64 = 84.0;
 
 pub fn describe(panels: &[Lines]) -> String {
@@ -36,6 +38,7 @@ pub fn draw(canvas: &mut Canvas, panels: &[Lines]) {
     let right = canvas.width - named.map_or(2.0, |panel| end_label_room(&panel.series));
     for (position, panel) in panels.iter().enumerate() {
         canvas.bottom += if position == 0 { 0.0 } else { 12.0 };
+        canvas.make_room(if position == 0 { 0.0 } else { 220.0 });
         canvas.heading(&panel.title);
         if panel.series.len() > Marker::SERIES.len() {
             draw_facets(canvas, panel, left);
@@ -63,25 +66,32 @@ impl Lines {
     }
 
     fn has_end_labels(&self, canvas: &Canvas) -> bool {
-        (2..=Marker::SERIES.len()).contains(&self.series.len()) && !canvas.is_narrow()
+        (2..=Marker::SERIES.len()).contains(&self.series.len())
+            && !canvas.is_narrow()
+            && end_labels_fit(&self.series)
     }
 
     /// The pixel of each step, and the ticks, inside a frame from `from` to `to`.
-    fn x_axis(&self, (from, to): (f64, f64)) -> (Vec<f64>, Ticks) {
-        let labelled =
-            |xs: Vec<f64>| (xs.clone(), xs.into_iter().zip(self.steps.clone()).collect());
+    fn x_axis(&self, canvas: &mut Canvas, (from, to): (f64, f64)) -> (Vec<f64>, Ticks) {
         let Some(positions) = &self.positions else {
             let each = (to - from) / self.steps.len() as f64;
-            return labelled(
-                (0..self.steps.len()).map(|at| from + each * (at as f64 + 0.5)).collect(),
-            );
+            let xs: Vec<f64> =
+                (0..self.steps.len()).map(|at| from + each * (at as f64 + 0.5)).collect();
+            // Many steps are thinned out, and so each that is named has more room.
+            let share = if self.steps.len() <= FEW_STEPS { each - 6.0 } else { 200.0 };
+            let room = share.max(DATE_WIDTH).min(to - from);
+            let names = canvas.shortened(Font::Quiet, &self.steps, (room, 1));
+            return (xs.clone(), xs.into_iter().zip(names).collect());
         };
         let values = Extent::of(positions.iter().copied());
         let steps = if to - from > 300.0 { 6 } else { 3 };
         let scale =
             Scale::tight(values, self.is_log, steps, &Style::default()).onto(from + 8.0, to - 8.0);
-        let xs = positions.iter().map(|&position| scale.at(position)).collect();
-        if positions.len() <= FEW_STEPS { labelled(xs) } else { (xs, scale.placed_ticks()) }
+        let xs: Vec<f64> = positions.iter().map(|&position| scale.at(position)).collect();
+        if positions.len() > FEW_STEPS {
+            return (xs, scale.placed_ticks());
+        }
+        (xs.clone(), xs.into_iter().zip(self.steps.clone()).collect())
     }
 }
 
@@ -101,7 +111,7 @@ fn draw_together(canvas: &mut Canvas, panel: &Lines, xs: (f64, f64), height: f64
     }
     let headroom = if panel.rule.is_some() || panel.control.is_some() { 22.0 } else { 10.0 };
     let (top, base) = (canvas.bottom + headroom, canvas.bottom + headroom + height);
-    let (places, ticks) = panel.x_axis(xs);
+    let (places, ticks) = panel.x_axis(canvas, xs);
     let y = y_scale(panel, if height > 200.0 { 5 } else { 4 }).onto(base, top);
     canvas.level_gridlines(&y, xs);
     canvas.side_labels(&y, xs.0);
@@ -173,23 +183,27 @@ fn control_key(control: &Control) -> Vec<(Marker, String)> {
 /// Gives each line a small frame, on the same scales, where there are too many for one.
 fn draw_facets(canvas: &mut Canvas, panel: &Lines, left: f64) {
     const GAP: f64 = 16.0;
+    const TITLE_LINES: usize = 3;
     let across = if canvas.is_narrow() { 2 } else { 3 };
     let width = (canvas.width - left + GAP) / across as f64 - GAP;
     let scale = y_scale(panel, 2);
-    for row in panel.series[..panel.series.len().min(MOST_DRAWN)].chunks(across) {
-        let top = canvas.bottom + 28.0;
+    let drawn = &panel.series[..panel.series.len().min(MOST_DRAWN)];
+    let names = drawn.iter().map(|series| &series.label);
+    let names = canvas.shortened(Font::Body, names, (width, TITLE_LINES));
+    for (row, names) in drawn.chunks(across).zip(names.chunks(across)) {
+        let titles: Vec<_> =
+            names.iter().map(|it| Font::Body.wrap(it, width, TITLE_LINES)).collect();
+        let height_of = |lines: &Vec<String>| Font::Body.line_height() * lines.len() as f64;
+        canvas.make_room(FACET_HEIGHT);
+        let top = canvas.bottom + 10.0 + titles.iter().map(height_of).fold(0.0, f64::max);
         let y = scale.clone().onto(top + FACET_HEIGHT, top);
         canvas.side_labels(&y, left);
         for (position, series) in row.iter().enumerate() {
             let from = left + (width + GAP) * position as f64;
             let xs = (from, from + width);
-            let (places, ticks) = panel.x_axis(xs);
-            canvas.text(
-                Font::Body.anchored(Anchor::Start),
-                (from, top - 14.0),
-                &series.label,
-                width,
-            );
+            let (places, ticks) = panel.x_axis(canvas, xs);
+            let at = (from, top - 5.0 - height_of(&titles[position]) / 2.0);
+            canvas.lines(Font::Body.anchored(Anchor::Start), at, &titles[position], &series.label);
             canvas.level_gridlines(&y, xs);
             let ends: Ticks = ticks.iter().step_by(ticks.len().max(2) - 1).cloned().collect();
             canvas.base_axis(&ends, xs, xs, top + FACET_HEIGHT);

@@ -63,7 +63,7 @@ impl Canvas {
         let font = Font::Small;
         let (mut x, mut height) = (0.0, 0.0);
         for (marker, meaning) in entries {
-            let lines = font.wrap(meaning, self.width - INDENT, 2);
+            let lines = font.wrap(meaning, self.width - INDENT, 8);
             let width = INDENT + font.widest(&lines);
             if x > 0.0 && (x + width > self.width || lines.len() > 1) {
                 self.bottom += height;

@@ -11,6 +11,7 @@ mod grid;
 mod histogram;
 mod lines;
 mod marks;
+mod names;
 mod rows;
 mod scale;
 mod scatter;

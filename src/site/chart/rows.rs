@@ -14,6 +14,8 @@ use crate::engine::view::plot::{Glyph, Rows, Tone};
 const GAP: f64 = 12.0;
 /// With more rows than this, the ticks are labelled above them too.
 const LONG_PANEL: usize = 14;
+/// A label that needs more lines than this beside its row goes above it.
+const MOST_LINES: usize = 3;
 
 #[derive(Default)]
 pub struct Panel<'a> {
@@ -103,6 +105,7 @@ fn draw(canvas: &mut Canvas, panels: &[Panel<'_>]) {
     let columns = Columns::new(canvas.width, panels);
     for (position, panel) in panels.iter().enumerate() {
         canvas.bottom += if position == 0 { 0.0 } else { 14.0 };
+        canvas.make_room(140.0);
         canvas.heading(panel.title);
         draw_panel(canvas, panel, &columns);
         let key = panel.key();
@@ -132,8 +135,8 @@ impl Columns {
     fn new(width: f64, panels: &[Panel<'_>]) -> Columns {
         let items = || panels.iter().flat_map(Panel::drawn);
         let labels = Font::Body.widest(items().map(|item| item.label));
-        let value_room = Font::Bold.widest(items().map(Item::value)).min(width * 0.48);
-        let n_room = Font::Quiet.widest(items().map(Item::n)).min(width * 0.4);
+        let value_room = Font::Bold.widest(items().map(Item::value)).min(width - 30.0);
+        let n_room = Font::Quiet.widest(items().map(Item::n)).min(width - value_room - 22.0);
         let is_flagged = |panel: &Panel<'_>| panel.glyph == Glyph::Bar && panel.has_strong();
         let flag = if panels.iter().any(is_flagged) { 14.0 } else { 0.0 };
         let value_end = width - n_room - 8.0;
@@ -144,10 +147,12 @@ impl Columns {
         let is_signed = panels.iter().any(|panel| panel.glyph == Glyph::Difference);
         let least = if is_signed { 200.0 } else { 130.0 };
         let is_cramped = numbers_start - plot_start < least;
-        let is_stacked = is_cramped || (labels > beside && beside < 150.0);
+        let lines = if beside < 150.0 { 1 } else { MOST_LINES };
+        let is_stacked =
+            is_cramped || !items().all(|item| Font::Body.fits(item.label, beside + 0.01, lines));
         Columns {
             is_stacked,
-            label_room: if is_stacked { numbers_start } else { beside },
+            label_room: if is_stacked { numbers_start } else { beside + 0.01 },
             plot: if is_stacked { (6.0, width - 6.0) } else { (plot_start, numbers_start) },
             value: (value_end, value_room),
             n_room,
@@ -165,8 +170,24 @@ fn draw_panel(canvas: &mut Canvas, panel: &Panel<'_>, columns: &Columns) {
         canvas.tick_labels(&ticks, bounds, canvas.bottom - 4.0);
         canvas.bottom += TICKS_HEIGHT - 2.0;
     }
-    let top = canvas.bottom;
-    for item in panel.drawn() {
+    let mut top = canvas.bottom;
+    let end_axis = |canvas: &mut Canvas, top: f64| {
+        if !columns.is_stacked {
+            canvas.upright_gridlines(&scale, (top, canvas.bottom));
+        }
+        canvas.tick_labels(&ticks, bounds, canvas.bottom - 1.0);
+        canvas.bottom += TICKS_HEIGHT + 2.0;
+    };
+    let labels = panel.drawn().map(|item| item.label);
+    let labels = canvas.shortened(Font::Body, labels, (canvas.width, 2 * MOST_LINES));
+    for (position, (item, label)) in panel.drawn().zip(&labels).enumerate() {
+        let item = &Item { label, ..*item };
+        // Each sheet has the axis, and the last is not left with a row or two.
+        if canvas.is_full() && labels.len() - position > 2 {
+            end_axis(canvas, top);
+            canvas.break_if_full();
+            top = canvas.bottom;
+        }
         let height = if item.before.is_some() { 32.0 } else { 26.0 };
         let y = draw_words(canvas, panel, item, columns, height);
         draw_marks(canvas, panel, item, &scale, y);
@@ -174,11 +195,7 @@ fn draw_panel(canvas: &mut Canvas, panel: &Panel<'_>, columns: &Columns) {
             canvas.upright_gridlines(&scale, (y - height / 2.0 + 3.0, y + height / 2.0 - 3.0));
         }
     }
-    if !columns.is_stacked {
-        canvas.upright_gridlines(&scale, (top, canvas.bottom));
-    }
-    canvas.tick_labels(&ticks, bounds, canvas.bottom - 1.0);
-    canvas.bottom += TICKS_HEIGHT + 2.0;
+    end_axis(canvas, top);
 }
 
 /// Sets a row's label, value and n. Gives the height at which its marks go.
@@ -189,9 +206,10 @@ fn draw_words(
     columns: &Columns,
     strip: f64,
 ) -> f64 {
-    let mut lines = Font::Body.wrap(item.label, columns.label_room, 2);
-    if columns.is_stacked && columns.label_room < 130.0 && lines != [item.label] {
-        canvas.paragraph(Font::Body, &Font::Body.fit(item.label, canvas.width * 1.6));
+    let mut lines = Font::Body.wrap(item.label, columns.label_room, MOST_LINES);
+    let most = if columns.label_room < 130.0 { 1 } else { MOST_LINES };
+    if columns.is_stacked && !Font::Body.fits(item.label, columns.label_room, most) {
+        canvas.paragraph(Font::Body, item.label);
         lines.clear();
     }
     let words = Font::Body.line_height() * lines.len().max(1) as f64;

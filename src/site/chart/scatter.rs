@@ -143,8 +143,11 @@ fn draw_names(
     let mut taken: Vec<Area> = placed.iter().map(|(_, at)| Area::around(*at, 11.0, 11.0)).collect();
     let deserving =
         placed.iter().filter(|(point, _)| point.on_frontier || placed.len() <= FEW_POINTS);
-    for &(point, at) in deserving.take(caption::MOST_DRAWN) {
-        let width = Font::Small.width(&point.label).min(room) + 4.0;
+    let deserving: Vec<_> = deserving.take(caption::MOST_DRAWN).collect();
+    let names = deserving.iter().map(|(point, _)| &point.label);
+    let names = canvas.shortened(Font::Small, names, (room, 1));
+    for (&(point, at), name) in deserving.into_iter().zip(&names) {
+        let width = Font::Small.width(name) + 4.0;
         let is_free =
             |area: &Area| field.holds(area) && !taken.iter().any(|other| other.meets(area));
         let Some(area) = places_around(at, width, right_first).find(is_free) else {
@@ -156,7 +159,7 @@ fn draw_names(
         }
         let font = if point.on_frontier { Font::Small } else { Font::Quiet };
         let start = (area.xs.0 + 2.0, (area.ys.0 + area.ys.1) / 2.0);
-        canvas.text(font.anchored(Anchor::Start).with_halo(), start, &point.label, room);
+        canvas.text(font.anchored(Anchor::Start).with_halo(), start, name, room);
         taken.push(area);
     }
     taken.len() - placed.len()

@@ -11,6 +11,8 @@ use crate::engine::view::plot::Series;
 /// Markers closer than this would hide the line.
 const MARKER_ROOM: f64 = 11.0;
 const LABEL_INDENT: f64 = 36.0;
+const WIDEST_END_LABEL: f64 = 150.0;
+const END_LABEL_LINES: usize = 2;
 
 /// Where the points of a panel go.
 pub struct Frame {
@@ -89,7 +91,7 @@ impl Frame {
             .map(|(series, marker)| {
                 let last = series.figures().filter_map(|figure| figure.value).last();
                 let y = last.map_or(floor, |value| self.y.at(value));
-                (y, Font::Body.wrap(&series.label, room, 2), series, marker)
+                (y, Font::Body.wrap(&series.label, room + 0.01, END_LABEL_LINES), series, marker)
             })
             .collect();
         labels.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -120,7 +122,12 @@ impl Frame {
 pub fn end_label_room(all: &[Series]) -> f64 {
     let names = Font::Body.widest(all.iter().map(|series| &series.label));
     let sizes = Font::Quiet.widest(all.iter().map(|series| n_range(series.figures())));
-    names.max(sizes).min(150.0) + LABEL_INDENT
+    names.min(WIDEST_END_LABEL).max(sizes) + LABEL_INDENT
+}
+
+/// Whether these lines can be named in full where they end. If not, a key names them.
+pub fn end_labels_fit(all: &[Series]) -> bool {
+    all.iter().all(|series| Font::Body.fits(&series.label, WIDEST_END_LABEL, END_LABEL_LINES))
 }
 
 /// Tops for boxes, given in order as their wished top and height, that keep them apart.

@@ -37,7 +37,7 @@ struct File<'a> {
     title: &'a str,
     description: &'a str,
     stylesheet: &'a str,
-    canvas: &'a Canvas,
+    drawing: &'a Canvas,
     margin: f64,
     width: f64,
     height: f64,
@@ -53,7 +53,10 @@ impl Chart {
         let [mut wide, mut narrow, mut titled] = [WIDE, NARROW, WIDE].map(Canvas::new);
         titled.paragraph(Font::Title, title);
         titled.bottom += 14.0;
-        [&mut wide, &mut narrow, &mut titled].into_iter().for_each(draw);
+        for canvas in [&mut wide, &mut narrow, &mut titled] {
+            draw(canvas);
+            canvas.draw_legend();
+        }
         titled.paragraph(Font::Quiet, source);
         Chart { title: legible(title), description: legible(description), wide, narrow, titled }
     }
@@ -75,7 +78,7 @@ impl Chart {
             title: &self.title,
             description: &self.description,
             stylesheet: STYLESHEET,
-            canvas: &self.titled,
+            drawing: &self.titled,
             margin: FILE_MARGIN,
             width: WIDE + 2.0 * FILE_MARGIN,
             height: self.titled.bottom.ceil() + 2.0 * FILE_MARGIN,

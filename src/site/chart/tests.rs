@@ -55,7 +55,7 @@ fn named(arms: &[&str]) -> Vec<String> {
 /// Each label's text, and its left, right, top and bottom.
 fn boxes(canvas: &Canvas) -> Vec<(&str, [f64; 4])> {
     let mut boxes = Vec::new();
-    for (class, labels) in &canvas.labels {
+    for (class, labels) in canvas.sheets().flat_map(|sheet| &sheet.labels) {
         let fonts = [Font::Bold, Font::Body, Font::Small, Font::Quiet];
         let font = fonts.into_iter().find(|font| class.starts_with(font.class())).unwrap();
         let back = 0.5 * f64::from(class.contains("middle")) + f64::from(class.contains("end"));
@@ -102,6 +102,57 @@ fn no_label_is_clipped_or_runs_into_another() {
     for arms in [named(&["only"]), named(&long), many] {
         views(&arms).for_each(|view| assert_tidy(view.kind.name(), &draw(&view)));
     }
+}
+
+#[test]
+fn names_that_differ_in_the_middle_stay_apart() {
+    let sizes = ["8B", "70B", "405B", "1B", "3B", "11B"];
+    let model = |size| format!("meta-llama/Meta-Llama-3.1-{size}-Instruct-Turbo");
+    for count in [3, 6] {
+        let arms: Vec<String> = sizes[..count].iter().map(model).collect();
+        for view in views(&arms).filter(|view| view.kind.name() != "shapley") {
+            let (name, chart) = (view.kind.name(), draw(&view));
+            assert_tidy(name, &chart);
+            for canvas in [&chart.wide, &chart.narrow] {
+                let mut labels = canvas.sheets().flat_map(|it| it.labels.values().flatten());
+                assert!(labels.all(|label| label.whole.is_none()), "{name} cuts a label");
+                let text: String = boxes(canvas).into_iter().map(|(text, _)| text).collect();
+                // The third arm has no cost, and so no place in some charts.
+                assert!(text.contains("8B") && text.contains("70B"), "{name}: {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_small_number_is_never_cut() {
+    let mut rows = "arm,guess,size,on,ok,x\n".to_owned();
+    for row in 0..36 {
+        let (arm, size) = (["a", "b", "c"][row % 3], [10, 50][row % 2]);
+        writeln!(rows, "{arm},a,{size},,{},{}e-7", row % 5 < 2, 60 + row).unwrap();
+    }
+    for (kind, keys) in KINDS.into_iter().filter(|(kind, _)| *kind != "shapley") {
+        let chart = draw(&view(RULES, &format!("kind = '{kind}'\n{keys}"), &rows).unwrap());
+        assert_tidy(kind, &chart);
+        assert!(!chart.inline().contains('…'), "{kind}: {}", chart.inline());
+    }
+}
+
+#[test]
+fn every_sheet_of_a_tall_chart_fits_a_page() {
+    let arms: Vec<String> = (0..70).map(|arm| format!("model-{arm}")).collect();
+    for view in views(&arms) {
+        for sheet in draw(&view).wide.sheets() {
+            let height = sheet.bottom - sheet.top;
+            assert!(height < 900.0, "{}: {height}", view.kind.name());
+        }
+    }
+}
+
+#[test]
+fn a_truth_value_comes_with_its_column() {
+    let bars = view(RULES, "kind = 'bars'\nmetrics = 'cost'\nby = 'ok'", &rows(&named(&["a"])));
+    assert!(draw(&bars.unwrap()).inline().contains(">ok = true</text>"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Font {
         widths.fold(0.0, f64::max).ceil()
     }
 
-    /// The text, less its middle if it is too wide: names often differ only at the end.
+    /// The text, less its middle if it is too wide. Names go through `Canvas::shortened` first.
     pub fn fit(self, text: &str, room: f64) -> String {
         let text = legible(text);
         if self.width(&text) <= room {
@@ -66,6 +66,12 @@ impl Font {
         let rest = room - self.width(&text[..head]);
         let tail = text.len() - self.fitting(text[head..].chars().rev(), rest);
         format!("{}…{}", text[..head].trim_end(), text[tail..].trim_start())
+    }
+
+    /// Whether the text can be wrapped into this many lines without a cut.
+    pub fn fits(self, text: &str, room: f64, lines: usize) -> bool {
+        let wrapped = self.wrap(text, room, lines + 1);
+        wrapped.len() <= lines && wrapped.concat().matches('…').count() == text.matches('…').count()
     }
 
     /// At most `most` lines, broken between words where there are any; the last is cut to fit.

@@ -1,14 +1,22 @@
 //! A document's title, and its headings with their anchors.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use regex::Regex;
 
-use super::{Spanned, inside, parse};
+use super::slots::{Attributes, start_tag};
+use super::{Spanned, inside, parse, pattern};
 use crate::engine::check::CheckedFinding;
 use crate::engine::document::markdown::body_start;
 use crate::engine::document::{Document, with_line_feeds};
 use crate::site::html::{Html, html};
+
+/// GitHub keeps letters, their marks, decimal digits and underscores, which is what `\w` matches.
+static NOT_IN_ANCHOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\w\- ]"));
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)<!--.*?-->|<[^<>]*>"));
 
 pub struct Heading {
     /// Only the title has level 1, and no level is skipped.
@@ -56,36 +64,51 @@ fn title_at(events: &[Spanned]) -> Option<usize> {
 fn words_of<'e>(event: &'e Event) -> &'e str {
     match event {
         Event::Text(text) | Event::Code(text) => text,
+        Event::InlineMath(tex) | Event::DisplayMath(tex) => tex,
         Event::SoftBreak | Event::HardBreak => " ",
         Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell) => " ",
         _ => "",
     }
 }
 
-fn plain(events: &[Spanned]) -> String {
-    let words: String = events.iter().map(|(event, _)| words_of(event)).collect();
-    words.trim().to_owned()
+/// The words of some events, without their markup.
+pub(super) fn plain(events: &[Spanned]) -> String {
+    let mut html = String::new();
+    for (event, _) in events {
+        html += &match event {
+            Event::Html(raw) => Cow::Owned(raw.replace('\n', " ")),
+            _ => html_escape::encode_text(words_of(event)),
+        };
+    }
+    html_escape::decode_html_entities(MARKUP.replace_all(&html, "").trim()).into_owned()
 }
 
 /// The anchors of one document's headings.
 #[derive(Default)]
-struct Anchors(HashSet<String>);
+struct Anchors {
+    taken: HashSet<String>,
+    /// How often each stem has been repeated.
+    repeats: HashMap<String, usize>,
+}
 
 impl Anchors {
     /// The anchor that GitHub gives the next heading, from its text without markup.
     fn next(&mut self, heading: &str) -> String {
-        let kept = |c: &char| c.is_alphanumeric() || "-_ ".contains(*c);
-        let stem = heading
-            .trim()
-            .to_lowercase()
-            .chars()
-            .filter(kept)
-            .collect::<String>()
-            .replace(' ', "-");
+        self.unique(&NOT_IN_ANCHOR.replace_all(&heading.to_lowercase(), ""))
+    }
+
+    /// The anchor that recount 0.1 gave it, which articles may link to.
+    fn next_as_released(&mut self, heading: &str) -> String {
+        let is_dropped = |c: char| !c.is_alphanumeric() && !"-_ ".contains(c);
+        self.unique(&heading.to_lowercase().replace(is_dropped, ""))
+    }
+
+    fn unique(&mut self, words: &str) -> String {
+        let stem = words.replace(' ', "-");
+        let repeats = self.repeats.entry(stem.clone()).or_default();
         let mut anchor = stem.clone();
-        let mut repeats = 0;
-        while !self.0.insert(anchor.clone()) {
-            repeats += 1;
+        while !self.taken.insert(anchor.clone()) {
+            *repeats += 1;
             anchor = format!("{stem}-{repeats}");
         }
         anchor
@@ -96,21 +119,26 @@ impl Anchors {
 pub(super) struct Contents {
     pub headings: Vec<Heading>,
     anchors: Anchors,
-    /// A finding's id is its anchor, so no heading may have it too.
-    finding_ids: HashSet<String>,
+    released_anchors: Anchors,
+    /// The ids in use, starting with those of the findings, which are their anchors.
+    ids: HashSet<String>,
+    /// Whether each heading takes its direction from its own first letter.
+    is_mixed: bool,
     /// The levels, as written, of the headings that are open under the title.
     open: Vec<usize>,
 }
 
 impl Contents {
-    pub fn new(document: &Document, title: &str) -> Contents {
+    pub fn new(document: &Document, title: &str, is_mixed: bool) -> Contents {
         let ids = document.findings.iter().map(|it| it.spec.id.value.clone());
         let title =
             Heading { level: 1, title: title.to_owned(), anchor: None, text: String::new() };
         Contents {
             headings: vec![title],
             anchors: Anchors::default(),
-            finding_ids: ids.collect(),
+            released_anchors: Anchors::default(),
+            ids: ids.collect(),
+            is_mixed,
             open: Vec::new(),
         }
     }
@@ -118,18 +146,28 @@ impl Contents {
     /// The markup before and after a heading's words.
     pub fn enter(
         &mut self,
-        written: usize,
+        tag: &Tag,
         words: &[Spanned],
         is_title: bool,
         finding: Option<&CheckedFinding>,
     ) -> [Html; 2] {
-        let title = plain(words);
-        let own = Some(self.anchors.next(&title))
-            .filter(|anchor| !anchor.is_empty() && !self.finding_ids.contains(anchor));
-        let id = own.as_ref().map(|anchor| html!(" id=\"{}\"", anchor));
-        let id = id.unwrap_or_default();
+        let Tag::Heading { level, id, attrs, .. } = tag else { return Default::default() };
+        let (written, title) = (*level as usize, plain(words));
+        let mut ids = Vec::from_iter(id.as_deref().map(str::to_owned));
+        ids.extend([self.anchors.next(&title), self.released_anchors.next_as_released(&title)]);
+        ids.retain(|id| !id.is_empty() && self.ids.insert(id.clone()));
+        let own = ids.first().cloned();
+        let aliases: Html = ids.iter().skip(1).map(|id| html!("<a id=\"{}\"></a>", id)).collect();
+        let mut attributes = Attributes::from_iter(own.clone().map(|id| ("id".to_owned(), id)));
+        if self.is_mixed {
+            attributes.insert("dir".to_owned(), "auto".to_owned());
+        }
+        for (name, value) in attrs {
+            attributes.insert(name.to_string(), value.as_deref().unwrap_or_default().to_owned());
+        }
+        let start = |level| html!("{}{}", start_tag(&format!("h{level}"), &attributes), aliases);
         if is_title {
-            return [html!("<h1{}>", id), Html::trusted("</h1>\n")];
+            return [start(1), Html::trusted("</h1>\n")];
         }
         self.open.retain(|level| *level < written);
         self.open.push(written);
@@ -142,10 +180,7 @@ impl Contents {
             )
         });
         self.headings.push(Heading { level, title, anchor, text: String::new() });
-        [
-            html!("<h{}{}>", level.to_string(), id),
-            html!("{}</h{}>\n", link.unwrap_or_default(), level.to_string()),
-        ]
+        [start(level), html!("{}</h{}>\n", link.unwrap_or_default(), level.to_string())]
     }
 
     /// Adds an event's words to the current section.
@@ -170,8 +205,8 @@ mod tests {
     fn anchors_are_unique() {
         let mut anchors = Anchors::default();
         assert_eq!(
-            ["What's new?", "What's new", "Ünï 2.1"].map(|text| anchors.next(text)),
-            ["whats-new", "whats-new-1", "ünï-21"]
+            ["What's new?", "What's new", "Ünï 2.1", "R² हिन्दी"].map(|text| anchors.next(text)),
+            ["whats-new", "whats-new-1", "ünï-21", "r-हिन्दी"]
         );
     }
 }

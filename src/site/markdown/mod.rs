@@ -4,16 +4,24 @@
 //! data attribute. recount's own markup waits in [`Slots`] and goes in afterwards, so no author
 //! can make a number look checked.
 
+mod direction;
+mod events;
 mod footnotes;
 mod headings;
+mod maths;
 mod numbers;
+mod pictures;
+mod raw_headings;
 mod slots;
 mod targets;
 
 use std::collections::HashMap;
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use math_core::MathDisplay;
+use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, Tag, TagEnd};
+use regex::Regex;
 
+pub use direction::is_right_to_left;
 pub use headings::{Heading, title};
 pub use targets::Linked;
 
@@ -23,9 +31,10 @@ use super::model::DocumentEntry;
 use super::pages::{finding, view};
 use crate::engine::check::{CheckedClaim, CheckedFinding};
 use crate::engine::diagnostic::Span;
-use crate::engine::document::markdown::{DIALECT, body_start, parser_options};
+use crate::engine::document::markdown::DIALECT;
 use crate::engine::document::{Document, ViewBlock, with_line_feeds};
 use crate::engine::project::LEDGER;
+use events::{Spanned, cut_at, inside, parse};
 use footnotes::Footnotes;
 use headings::Contents;
 use numbers::Numbers;
@@ -39,13 +48,8 @@ pub struct Rendered {
     pub linked: Linked,
 }
 
-type Spanned<'a> = (Event<'a>, Span);
-
-fn parse(text: &str) -> Vec<Spanned<'_>> {
-    let start = body_start(text);
-    let events = Parser::new_ext(&text[start..], parser_options()).into_offset_iter();
-    let shifted = events.map(|(event, span)| (event, span.start + start..span.end + start));
-    shifted.collect()
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is a constant")
 }
 
 pub fn can_render(document: &Document) -> bool {
@@ -56,15 +60,17 @@ pub fn can_render(document: &Document) -> bool {
 pub fn render(links: &Links, document: &DocumentEntry, opening: Html) -> Rendered {
     let checked = document.checked;
     let text = &with_line_feeds(checked.document.source.text());
-    let events = parse(text);
+    let numbers = Numbers::of(links, checked);
+    let events = cut_at(parse(text), &numbers.places_of_small_print());
+    let is_mixed = direction::is_mixed(text, links.site.project.config.language.as_deref());
     let findings = (links.site.checked.findings.iter()).filter(|it| it.file == checked.path());
     let mut renderer = Renderer {
         links,
         claims: (checked.claims.iter().map(|it| (it.claim.span.start, it))).collect(),
         findings: findings.map(|it| (it.finding.heading.start, it)).collect(),
         blocks: &checked.document.views,
-        numbers: Numbers::of(links, checked),
-        contents: Contents::new(&checked.document, &document.title),
+        numbers,
+        contents: Contents::new(&checked.document, &document.title, is_mixed),
         footnotes: Footnotes::default(),
         slots: Slots::new(text),
         opening: Some(opening),
@@ -83,7 +89,7 @@ pub fn render(links: &Links, document: &DocumentEntry, opening: Html) -> Rendere
     pulldown_cmark::html::push_html(&mut unsafe_html, events.into_iter());
     let mut targets = Targets::new(links, checked);
     Rendered {
-        html: renderer.slots.finish(&unsafe_html, &mut targets),
+        html: renderer.slots.finish(&unsafe_html, &mut targets, is_mixed),
         headings: renderer.contents.headings,
         linked: targets.finish(),
     }
@@ -105,18 +111,16 @@ struct Renderer<'a> {
     events: Vec<Event<'a>>,
 }
 
-/// What lies between the first event, which starts an element, and its end.
-fn inside<'e, 'a>(events: &'e [Spanned<'a>]) -> &'e [Spanned<'a>] {
-    let mut depth = 0;
-    let end = events.iter().position(|(event, _)| {
-        match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) => depth -= 1,
-            _ => {}
-        }
-        depth == 0
-    });
-    events.get(1..end.unwrap_or(0)).unwrap_or_default()
+/// Opens what GitHub calls an alert: a quotation that starts with `[!NOTE]` or the like.
+fn alert(kind: BlockQuoteKind) -> Html {
+    let name = match kind {
+        BlockQuoteKind::Note => "Note",
+        BlockQuoteKind::Tip => "Tip",
+        BlockQuoteKind::Important => "Important",
+        BlockQuoteKind::Warning => "Warning",
+        BlockQuoteKind::Caution => "Caution",
+    };
+    html!("<div class=\"alert alert-{}\" role=\"note\"><p>{}</p>\n", name.to_lowercase(), name)
 }
 
 impl<'a> Renderer<'a> {
@@ -128,8 +132,8 @@ impl<'a> Renderer<'a> {
         }
         let whole = || inside(events).len() + 2;
         match event {
-            Event::Start(Tag::Heading { level, .. }) => {
-                self.heading(*level as usize, span, inside(events));
+            Event::Start(tag @ Tag::Heading { .. }) => {
+                self.heading(tag, span, inside(events));
                 return whole();
             }
             Event::Start(Tag::Link { dest_url, .. }) if dest_url.starts_with("fig:") => {
@@ -148,6 +152,15 @@ impl<'a> Renderer<'a> {
                 self.footnotes.define(label, note);
                 return whole();
             }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) if kind.trim() == "math" => {
+                let tex = headings::plain(inside(events));
+                self.markup(maths::render(&tex, MathDisplay::Block));
+                return whole();
+            }
+            Event::InlineMath(tex) => self.formula(event, tex, span, MathDisplay::Inline),
+            Event::DisplayMath(tex) => self.formula(event, tex, span, MathDisplay::Block),
+            Event::Start(Tag::BlockQuote(Some(kind))) => self.markup(alert(*kind)),
+            Event::End(TagEnd::BlockQuote(Some(_))) => self.markup(Html::trusted("</div>\n")),
             Event::FootnoteReference(label) => {
                 let call = self.footnotes.call(label);
                 self.markup(call);
@@ -162,6 +175,11 @@ impl<'a> Renderer<'a> {
                 self.events.extend(marked);
             }
         }
+        if !matches!(event, Event::Start(_) | Event::End(_))
+            && let Some(small_print) = self.numbers.small_print_after(span)
+        {
+            self.markup(small_print);
+        }
         1
     }
 
@@ -173,6 +191,11 @@ impl<'a> Renderer<'a> {
 
     fn markup(&mut self, markup: Html) {
         self.events.push(self.slots.hold(markup));
+    }
+
+    fn formula(&mut self, event: &Event, tex: &str, span: &Span, display: MathDisplay) {
+        self.contents.note(event);
+        self.markup(self.numbers.mark_formula(maths::render(tex, display), span));
     }
 
     fn open(&mut self) {
@@ -205,7 +228,7 @@ impl<'a> Renderer<'a> {
         false
     }
 
-    fn heading(&mut self, level: usize, span: &Span, words: &[Spanned<'a>]) {
+    fn heading(&mut self, tag: &Tag, span: &Span, words: &[Spanned<'a>]) {
         let starts = self.findings.get(&span.start).copied();
         let is_over = |open: &CheckedFinding| open.finding.section.end <= span.start;
         if starts.is_some() || self.open_finding.is_some_and(is_over) {
@@ -215,7 +238,7 @@ impl<'a> Renderer<'a> {
             self.markup(finding::start(self.links, checked));
             self.open_finding = starts;
         }
-        let [start, end] = self.contents.enter(level, words, self.opening.is_some(), starts);
+        let [start, end] = self.contents.enter(tag, words, self.opening.is_some(), starts);
         self.markup(start);
         self.take_all(words);
         self.markup(end);
@@ -238,7 +261,7 @@ impl<'a> Renderer<'a> {
             return self.take_all(words);
         };
         words.iter().for_each(|(event, _)| self.contents.note(event));
-        let number = self.links.claim(checked);
+        let number = self.links.claim_in_text(checked);
         self.markup(match words.first() {
             Some((Event::Start(Tag::Strong), _)) => html!("<strong>{}</strong>", number),
             Some((Event::Start(Tag::Emphasis), _)) => html!("<em>{}</em>", number),

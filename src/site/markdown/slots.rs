@@ -7,17 +7,14 @@ use indexmap::IndexMap;
 use pulldown_cmark::Event;
 use regex::{Captures, Regex};
 
-use super::targets::{Image, Targets};
+use super::targets::Targets;
+use super::{pattern, pictures};
 use crate::engine::archive::sha256_hex;
 use crate::site::html::{Html, html};
 
 /// The sanitiser writes every tag in this one form, and escapes `<` everywhere else.
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<(/?\w+)((?: [\w-]+="[^"]*")*)>"#));
 static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| pattern(r#" ([\w-]+)="([^"]*)""#));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a constant")
-}
 
 pub struct Slots {
     /// The document's hash, which the document itself cannot contain.
@@ -37,7 +34,8 @@ impl Slots {
         Event::InlineHtml(slot.into())
     }
 
-    pub fn finish(&self, unsafe_html: &str, targets: &mut Targets) -> Html {
+    /// If `is_mixed`, each block takes its direction from its own first letter.
+    pub fn finish(&self, unsafe_html: &str, targets: &mut Targets, is_mixed: bool) -> Html {
         let clean = sanitised(unsafe_html).replace("<th></th>", "<td></td>");
         if clean.matches(&self.slot_start()).count() < self.held.len() {
             targets.warn_of_hidden_content();
@@ -47,8 +45,14 @@ impl Slots {
             let rewritten = match &tag[1] {
                 "wbr" => self.held_by(&attributes(&tag[2])).unwrap_or_default(),
                 "a" => link(attributes(&tag[2]), targets),
-                "img" => image(attributes(&tag[2]), targets, is_in_link),
-                "table" => Html::trusted("<div class=\"scroll\" tabindex=\"0\"><table>"),
+                "img" => pictures::image(attributes(&tag[2]), targets, is_in_link),
+                "source" => pictures::source(attributes(&tag[2]), targets),
+                "pre" => html!("<pre tabindex=\"0\"{}>", Html::trusted(&tag[2])),
+                "p" | "ul" | "ol" => block(&tag[1], attributes(&tag[2]), is_mixed),
+                "table" => html!(
+                    "<div class=\"scroll\" tabindex=\"0\">{}",
+                    block("table", attributes(&tag[2]), is_mixed)
+                ),
                 "/table" => Html::trusted("</table></div>"),
                 _ => Html::trusted(&tag[0]),
             };
@@ -73,10 +77,11 @@ fn sanitised(unsafe_html: &str) -> String {
         .link_rel(None)
         .rm_tags(["area", "map", "article", "aside", "header", "footer", "nav"])
         .add_tag_attributes("wbr", ["data-slot"])
-        .add_tag_attributes("a", ["id", "name"])
+        .add_tags(["picture", "source", "tfoot"])
+        .add_generic_attributes(["id", "align", "dir"])
+        .add_tag_attributes("source", ["srcset", "media", "type"])
+        .add_tag_attributes("a", ["name"])
         .add_tag_attributes("details", ["open"])
-        .add_tag_attributes("p", ["align"])
-        .add_tag_attributes("div", ["align"])
         .add_tag_attributes("th", ["style"])
         .add_tag_attributes("td", ["style"])
         .filter_style_properties(HashSet::from(["text-align"]))
@@ -85,7 +90,7 @@ fn sanitised(unsafe_html: &str) -> String {
 }
 
 /// With their values as text.
-type Attributes = IndexMap<String, String>;
+pub type Attributes = IndexMap<String, String>;
 
 fn attributes(markup: &str) -> Attributes {
     let pair = |found: Captures| {
@@ -95,9 +100,16 @@ fn attributes(markup: &str) -> Attributes {
     ATTRIBUTE.captures_iter(markup).map(pair).collect()
 }
 
-fn start_tag(name: &str, attributes: &Attributes) -> Html {
+pub fn start_tag(name: &str, attributes: &Attributes) -> Html {
     let pairs = attributes.iter().map(|(name, value)| html!(" {}=\"{}\"", name, value));
     html!("<{}{}>", name, pairs.collect::<Html>())
+}
+
+fn block(name: &str, mut attributes: Attributes, is_mixed: bool) -> Html {
+    if is_mixed {
+        attributes.entry("dir".to_owned()).or_insert_with(|| "auto".to_owned());
+    }
+    start_tag(name, &attributes)
 }
 
 fn link(mut attributes: Attributes, targets: &mut Targets) -> Html {
@@ -107,19 +119,4 @@ fn link(mut attributes: Attributes, targets: &mut Targets) -> Html {
         attributes.extend(target.save_as.map(|name| ("download".to_owned(), name)));
     }
     start_tag("a", &attributes)
-}
-
-/// A picture on another host becomes a link, since a page asks no other host for anything.
-fn image(mut attributes: Attributes, targets: &mut Targets, is_in_link: bool) -> Html {
-    let words = attributes.entry("alt".to_owned()).or_default().clone();
-    let written = attributes.shift_remove("src").unwrap_or_default();
-    let label = if words.is_empty() { "image" } else { &words };
-    match targets.image(&written) {
-        Image::Here(source) => {
-            attributes.insert("src".to_owned(), source);
-            start_tag("img", &attributes)
-        }
-        Image::Elsewhere if !is_in_link => html!("<a href=\"{}\">{}</a>", written, label),
-        Image::Elsewhere | Image::Missing => html!("{}", label),
-    }
 }

@@ -123,6 +123,9 @@ impl<'a> Targets<'a> {
         if let Some(document) = document.or(site.document(readme.trim_start_matches('/'))) {
             return Some(document.path.clone());
         }
+        if site.checked.quotes.iter().any(|quoted| quoted.path() == source) {
+            return Some(paths::quote(source));
+        }
         let run = project.store.runs().find(|run| run.folder() == source);
         let version = project.methodologies.all().into_iter().find(|version| {
             version.source.name() == Some(source)

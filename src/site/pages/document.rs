@@ -12,7 +12,7 @@ use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
 use crate::site::markdown::{self, Heading};
 use crate::site::model::{DocumentEntry, Site};
-use crate::site::paths;
+use crate::site::{paths, search};
 
 /// With fewer headings than this, a list of them is only clutter.
 const FEWEST_IN_CONTENTS: usize = 3;
@@ -39,6 +39,8 @@ struct Opening<'a> {
     day: Option<&'a str>,
     /// A count, what it counts, and the page that lists them.
     tallies: Vec<(String, String, String)>,
+    /// The same for the numbers that nothing checks, if there are any.
+    unchecked: Option<(String, String, String)>,
     skipped: Option<String>,
     command: String,
     overview: Html,
@@ -116,10 +118,13 @@ fn opening(links: &Links, lists_findings: bool) -> Html {
     ];
     let gates = (!checked.gates.is_empty()).then(|| tally(passed, "gate", "passed", paths::RUNS));
     tallies.extend(gates);
+    let unchecked = (counts.unchecked > 0).then(|| {
+        let (count, what, href) = tally(counts.unchecked, "number", "unchecked", paths::DOCUMENTS);
+        (count, what, format!("{href}#{}", super::lists::UNCHECKED))
+    });
     let skipped = [
         (counts.reported, "number", "reported from elsewhere"),
         (counts.given, "constant", "given"),
-        (counts.unchecked, "number", "unchecked"),
         (checked.gates.len() - passed, "advisory gate", "not met"),
     ];
     let skipped = skipped.into_iter().filter(|(count, ..)| *count > 0);
@@ -133,6 +138,7 @@ fn opening(links: &Links, lists_findings: bool) -> Html {
         authors: config.authors.join(", "),
         day: site.project.store.runs().map(|run| run.record.day()).max(),
         tallies,
+        unchecked,
         skipped: (!skipped.is_empty()).then(|| skipped.join(", ")),
         command: super::provenance::check_command(site),
         overview: overview.unwrap_or_default(),
@@ -159,14 +165,13 @@ fn search_entry(document: &DocumentEntry, heading: Heading) -> SearchEntry {
     let findings = &document.checked.document.findings;
     let finding = findings.iter().find(|it| Some(&it.spec.id.value) == heading.anchor.as_ref());
     let fragment = heading.anchor.map(|anchor| format!("#{anchor}"));
-    let tags = finding.iter().flat_map(|it| it.spec.tags.iter());
-    let tags: String = tags.map(|tag| format!(" #{tag}")).collect();
+    let notes = finding.map(|it| search::words_of_finding(&it.spec));
     let status = finding.map(|it| format!(" [{}]", it.spec.status.name()));
     SearchEntry {
         kind: if finding.is_some() { "Finding" } else { "Page" },
         title: heading.title + &status.unwrap_or_default(),
         href: paths::encoded(&document.path) + &fragment.unwrap_or_default(),
-        text: heading.text.trim().to_owned() + &tags,
+        text: heading.text.trim().to_owned() + &notes.unwrap_or_default(),
     }
 }
 

@@ -1,10 +1,14 @@
 //! The pages that lead to the others.
 
+use std::cmp::Reverse;
+
 use askama::Template;
 
 use super::{Page, Section, methodology, run};
 use crate::engine::archive::{Index, Run};
 use crate::engine::check::CheckedDocument;
+use crate::engine::diagnostic::abbreviate;
+use crate::engine::document::{UncheckedNumber, UncheckedReason};
 use crate::engine::figure::Part;
 use crate::engine::number::grouped;
 use crate::site::html::{Fill, Html, Table, html};
@@ -13,8 +17,12 @@ use crate::site::marks::EvidenceMark;
 use crate::site::model::{FigureEntry, Site, ViewEntry};
 use crate::site::paths;
 
-pub const ALL: [fn(&Site) -> Page; 6] =
-    [figures, runs, methodologies, documents, search, not_found];
+pub const ALL: [fn(&Site) -> Page; 5] = [figures, runs, methodologies, documents, search];
+
+/// The place, in the list of documents, of the numbers that nothing checks.
+pub const UNCHECKED: &str = "unchecked";
+/// This much of such a number's sentence is shown on each side of it.
+const CONTEXT_BYTES: usize = 160;
 
 #[derive(Template)]
 #[template(path = "site/list.html")]
@@ -60,13 +68,14 @@ pub fn figures_table<'a>(
 ) -> Html {
     let row = |entry: &FigureEntry| {
         let runs: Vec<_> = entry.runs.iter().map(ToString::to_string).collect();
+        let mut about = vec![entry.scope(), runs.join(", ")];
+        about.retain(|words| !words.is_empty());
         vec![
-            html!("{} <small>{}</small>", entry.label(), entry.scope()),
-            runs.join(", ").html(),
+            html!("{} <small>{}</small>", entry.label(), about.join(" · ")),
             links.figure(entry, Part::Value),
         ]
     };
-    Table::of(&["Figure", "Run", "#Value"], figures.map(row))
+    Table::of(&["Figure", "#Value"], figures.map(row))
 }
 
 pub fn documents_table(links: &Links) -> Html {
@@ -102,7 +111,11 @@ fn figures(site: &Site) -> Page {
 fn runs(site: &Site) -> Page {
     let links = Links::from(site, paths::RUNS);
     let mut runs: Vec<&Run> = site.project.store.runs().map(|run| &**run).collect();
-    runs.sort_by(|a, b| b.record.date.cmp(&a.record.date));
+    // Within one second a correction is newer than its original, and `main-10` than `main-9`.
+    runs.sort_by_cached_key(|run| {
+        let corrected = site.project.store.corrected_by(&run.record).len();
+        Reverse((run.record.date.clone(), run.place.clone(), corrected))
+    });
     let row = |run: &&Run| {
         let record = &run.record;
         let title = record.title.as_ref().map(|title| html!(" <small>{}</small>", title));
@@ -150,11 +163,50 @@ fn methodologies(site: &Site) -> Page {
     list.page(paths::METHODOLOGIES, Section::Methodologies)
 }
 
+/// Each number that nothing checks, in its sentence.
+fn unchecked_numbers(links: &Links) -> Html {
+    let site = links.site;
+    let documents = site.documents.iter().map(|it| (it.checked, it.path.clone()));
+    let quoted = site.checked.quotes.iter().map(|it| (it, paths::quote(it.path())));
+    let mut rows = Vec::new();
+    for (checked, page) in documents.chain(quoted) {
+        let is_open = |it: &&UncheckedNumber| {
+            matches!(it.reason, UncheckedReason::Unbound | UncheckedReason::Ignored)
+        };
+        let unbound = checked.numbers.iter().filter(is_open).map(|it| (&it.span, &it.text));
+        let unread = checked.claims.iter().filter(|it| it.is_unread);
+        for (span, text) in unbound.chain(unread.map(|it| (&it.claim.span, &it.claim.text))) {
+            let excerpt = checked.document.excerpt(span);
+            let line = checked.document.source.line_of(span.start).to_string();
+            let mut words = html!("<span class=\"unchecked\">{}</span>", text);
+            if !excerpt.text.is_empty() {
+                let before = excerpt.before.len().saturating_sub(CONTEXT_BYTES);
+                let before = &excerpt.before[excerpt.before.floor_char_boundary(before)..];
+                let cut = if before.len() < excerpt.before.len() { "…" } else { "" };
+                let after = abbreviate(&excerpt.after, CONTEXT_BYTES);
+                words = html!("{}{}{}{}", cut, before, words, after);
+            }
+            let place = html!("{} <small>line {}</small>", links.to(&page, checked.path()), line);
+            rows.push(vec![place, words]);
+        }
+    }
+    if rows.is_empty() {
+        return Html::default();
+    }
+    html!(
+        "<h2 id=\"{}\">Numbers that are not checked</h2>\n<p>These look like results, but no \
+         claim ties them to any rows.</p>\n{}",
+        UNCHECKED,
+        Table::of(&["Where", "Number"], rows)
+    )
+}
+
 fn documents(site: &Site) -> Page {
+    let links = Links::from(site, paths::DOCUMENTS);
     let list = List {
         title: "Documents",
         description: "The writing whose numbers are checked here.",
-        tables: vec![("", documents_table(&Links::from(site, paths::DOCUMENTS)))],
+        tables: vec![("", documents_table(&links)), ("", unchecked_numbers(&links))],
         note: Html::default(),
     };
     list.page(paths::DOCUMENTS, Section::Documents)
@@ -170,7 +222,7 @@ fn search(_: &Site) -> Page {
     }
 }
 
-fn not_found(site: &Site) -> Page {
+pub fn not_found(site: &Site) -> Page {
     let root = site.base_url.as_deref().unwrap_or("/");
     Page {
         path: paths::NOT_FOUND.to_owned(),

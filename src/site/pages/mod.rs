@@ -12,13 +12,12 @@ mod provenance;
 mod run;
 pub mod view;
 
-use serde::Serialize;
-
 use super::files::Files;
 use super::html::Html;
 use super::markdown::Linked;
 use super::model::Site;
 use super::paths;
+pub use super::search::SearchEntry;
 use crate::engine::diagnostic::Result;
 
 /// A page without its frame.
@@ -62,15 +61,6 @@ impl Section {
     }
 }
 
-#[derive(Serialize)]
-pub struct SearchEntry {
-    kind: &'static str,
-    title: String,
-    /// The link starts at the site's root.
-    href: String,
-    text: String,
-}
-
 impl Page {
     /// Lets search find the page by its title, its description and these words.
     fn searchable(mut self, kind: &'static str, words: &str) -> Page {
@@ -112,6 +102,10 @@ pub fn all<'a>(site: &'a Site<'a>, files: &'a Files) -> Vec<Job<'a>> {
     }
     for list in lists::ALL {
         jobs.push(Box::new(move || Ok(list(site))));
+    }
+    // The owner's own page, from `site/static`, takes its place.
+    if !files.has(paths::NOT_FOUND) {
+        jobs.push(Box::new(move || Ok(lists::not_found(site))));
     }
     jobs
 }

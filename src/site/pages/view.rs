@@ -75,6 +75,7 @@ fn table(links: &Links, table: &view::Table) -> Html {
         caption: table.caption.clone(),
         columns: table.header.iter().enumerate().map(column).collect(),
         labels: table.labels,
+        has_total: table.has_total(),
         rows: table.rows.iter().map(row).collect(),
     })
 }

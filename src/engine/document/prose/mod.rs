@@ -17,6 +17,8 @@ pub struct Mention {
     pub span: Span,
     /// Whether it is a percentage, decimal, k/n, sum of money or ratio, and no version or date.
     pub is_result: bool,
+    /// Whether it is a result only where decimals take a comma, as `0,83` is.
+    pub is_result_with_comma: bool,
     /// Whether it is no part of a name, a path or a version.
     pub stands_alone: bool,
 }
@@ -79,6 +81,7 @@ fn mention(block: &str, chain: &[Quantity], offset: usize) -> Option<Mention> {
         members: chain.iter().map(member).collect(),
         span: shift(&span),
         is_result: surroundings.is_result(),
+        is_result_with_comma: surroundings.is_result_with_comma(),
         stands_alone: surroundings.stands_alone(),
     })
 }

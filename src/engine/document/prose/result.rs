@@ -87,6 +87,13 @@ impl Surroundings<'_> {
             }
     }
 
+    pub fn is_result_with_comma(&self) -> bool {
+        let has_comma = self.chain.iter().any(|Quantity { numeral, .. }| {
+            numeral.has_decimal_comma() || numeral.factor_under_other_mark() == Some(1e-3)
+        });
+        has_comma && self.stands_alone() && !is_among(self.previous_word(), LABELS)
+    }
+
     /// Whether it is an error bar or an interval, which is a result even in whole numbers.
     fn is_spread(&self) -> bool {
         let label = self.before.trim_end_matches([' ', '=', ':', '[']);

@@ -1,0 +1,182 @@
+//! TeX between dollar signs, as MathML.
+//!
+//! The check reads a document without maths, so that `$5` and `$[0.04](fig:…)` stay money. Formulas
+//! are therefore found first and masked, and the rest is then read as the check reads it.
+
+use std::collections::HashSet;
+
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use pulldown_cmark::{Event, Options, Tag};
+
+use super::events::{Spanned, cut_at, read};
+use crate::engine::diagnostic::Span;
+use crate::site::html::{Html, html};
+
+/// The converter recurses for each level of nesting, so a formula's length bounds the stack that
+/// it can need.
+const LONGEST_FORMULA: usize = 4_000;
+const STACK_BYTES: usize = 256 << 20;
+
+#[rustfmt::skip]
+const TAGS: [&str; 24] = [
+    "math", "menclose", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover", "mpadded", "mprescripts",
+    "mroot", "mrow", "mspace", "msqrt", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr",
+    "munder", "munderover", "mphantom",
+];
+#[rustfmt::skip]
+const ATTRIBUTES: [&str; 20] = [
+    "accent", "accentunder", "columnspan", "depth", "display", "displaystyle", "form", "height",
+    "largeop", "linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits",
+    "rspace", "scriptlevel", "stretchy", "symmetric", "width",
+];
+/// Colour is not among them, since it could make a number look checked.
+#[rustfmt::skip]
+const STYLES: [&str; 9] = [
+    "border-bottom", "border-left", "border-right", "border-top", "justify-items", "padding-left",
+    "padding-right", "text-align", "width",
+];
+
+/// The formulas of a document, in order.
+pub fn find(text: &str) -> Vec<Spanned<'static>> {
+    if !text.contains('$') {
+        return Vec::new();
+    }
+    let is_kept_whole = |(event, _): &Spanned| match event {
+        Event::Start(Tag::Link { dest_url, .. }) => dest_url.starts_with("fig:"),
+        _ => matches!(event, Event::Code(_) | Event::InlineHtml(_)),
+    };
+    let kept = read(text, Options::empty()).into_iter().filter(is_kept_whole);
+    let mut kept: Vec<Span> = kept.map(|(_, span)| span).collect();
+    kept.dedup_by(|inner, outer| inner.start < outer.end);
+    let formula = |(event, span): Spanned<'static>| {
+        let (Event::InlineMath(tex) | Event::DisplayMath(tex)) = &event else { return None };
+        let met = kept.get(kept.partition_point(|it| it.end <= span.start));
+        match met.filter(|it| it.start < span.end) {
+            // GitHub also takes code between the signs, as in $`a*b`$.
+            Some(code) if *code == (span.start + 1..span.end - 1) && tex.starts_with('`') => {
+                Some((Event::InlineMath(tex.trim_matches('`').to_owned().into()), span))
+            }
+            Some(_) => None,
+            None => stands_apart(text, &span).then_some((event, span)),
+        }
+    };
+    read(text, Options::ENABLE_MATH).into_iter().filter_map(formula).collect()
+}
+
+/// The signs in `$5–$10` and `$HOME/$USER` touch a word, and so enclose no formula.
+fn stands_apart(text: &str, span: &Span) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric();
+    !text[..span.start].ends_with(is_word) && !text[span.end..].starts_with(is_word)
+}
+
+/// The text with letters in place of each formula's content, and every offset as it was.
+pub fn masked(text: &str, formulas: &[Spanned]) -> String {
+    let mut masked = String::with_capacity(text.len());
+    for (_, span) in formulas {
+        masked += &text[masked.len()..span.start];
+        masked += &format!("${}$", "x".repeat(span.len() - 2));
+    }
+    let rest = &text[masked.len()..];
+    masked + rest
+}
+
+/// Puts each formula in the place of its mask.
+pub fn restored(
+    events: Vec<Spanned<'static>>,
+    formulas: Vec<Spanned<'static>>,
+) -> Vec<Spanned<'static>> {
+    let edges: Vec<usize> = formulas.iter().flat_map(|(_, span)| [span.start, span.end]).collect();
+    let mut events = cut_at(events, &edges);
+    for (event, span) in &mut events {
+        if let Event::Text(_) = event
+            && let Ok(at) = formulas.binary_search_by_key(&span.start, |(_, span)| span.start)
+            && formulas[at].1 == *span
+        {
+            *event = formulas[at].0.clone();
+        }
+    }
+    events
+}
+
+/// A formula that cannot be converted is shown as it was written.
+pub fn render(tex: &str, display: MathDisplay) -> Html {
+    let shown = match convert(tex, display) {
+        Ok(mathml) => Html::trusted(sanitised(&mathml)),
+        Err(why) => html!("<code title=\"Not shown as maths: {}\">{}</code>", why, tex.trim()),
+    };
+    match display {
+        MathDisplay::Block => html!("<span class=\"formula\" tabindex=\"0\">{}</span>", shown),
+        MathDisplay::Inline => shown,
+    }
+}
+
+fn convert(tex: &str, display: MathDisplay) -> Result<String, String> {
+    if tex.len() > LONGEST_FORMULA {
+        return Err("it is too long".to_owned());
+    }
+    let work = || {
+        let config = MathCoreConfig { allow_unreliable_rendering: true, ..Default::default() };
+        let converter = LatexToMathML::new(config).map_err(|(error, ..)| error.to_string())?;
+        let converted = converter.convert_with_local_state(tex, display);
+        converted.map(|it| it.mathml).map_err(|error| error.to_string())
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let outcome = thread.ok().and_then(|thread| thread.join().ok());
+        outcome.unwrap_or_else(|| Err("the converter failed".to_owned()))
+    })
+}
+
+fn sanitised(mathml: &str) -> String {
+    ammonia::Builder::empty()
+        .add_tags(TAGS)
+        .add_generic_attributes(ATTRIBUTES)
+        .add_generic_attributes(["style"])
+        .filter_style_properties(HashSet::from(STYLES))
+        .clean(mathml)
+        .to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn formulas(text: &str) -> Vec<&str> {
+        find(text).into_iter().map(|(_, span)| &text[span]).collect()
+    }
+
+    #[test]
+    fn money_code_and_claims_are_no_formulas() {
+        for text in [
+            "$5 and $10, or $5–$10, or 5$/10$",
+            "$[1](fig:a)–$[2](fig:b) and $x = [3][r]$\n\n[r]: fig:c",
+            "`$x$`, $HOME/$USER and \\$x\\$",
+            "$a`$ 55% `",
+        ] {
+            assert_eq!(formulas(text), [""; 0], "{text}");
+        }
+        assert_eq!(
+            formulas("At $5, $x^*$ beats ($`y_*`$):\n$$\nz\n$$"),
+            ["$x^*$", "$`y_*`$", "$$\nz\n$$"]
+        );
+    }
+
+    #[test]
+    fn a_formula_holds_no_markup_and_no_colour() {
+        let shown = render(r"\text{<img src=x>} \color{blue} 5", MathDisplay::Inline).to_string();
+        assert!(shown.contains("&lt;img") && !shown.contains("color"), "{shown}");
+        let unknown = render(r"\nothing <b>", MathDisplay::Inline).to_string();
+        assert!(unknown.ends_with(r"\nothing &lt;b&gt;</code>"), "{unknown}");
+    }
+
+    #[test]
+    fn the_deepest_formula_fits_the_stack() {
+        let half = LONGEST_FORMULA / 2 - 1;
+        let closed = format!("{}x{}", "{".repeat(half), "}".repeat(half));
+        assert!(render(&closed, MathDisplay::Inline).as_str().contains("<mi>x</mi>"));
+        for open in ["{", r"\hat", "x^{"] {
+            let tex = open.repeat(LONGEST_FORMULA / open.len());
+            assert!(render(&tex, MathDisplay::Inline).as_str().starts_with("<code"));
+        }
+    }
+}
