@@ -158,6 +158,11 @@ impl Table {
         Html::trusted(Table { columns, labels: 1, rows, ..Table::default() })
     }
 
+    /// Whether a row's name is plain text that needs a wide column on a phone.
+    fn is_long(&self, name: &Html) -> bool {
+        !name.0.starts_with('<') && name.0.split('<').next().is_some_and(|text| text.len() > 24)
+    }
+
     fn class(&self, column: &usize) -> Html {
         match self.columns.get(*column) {
             Some(column) if column.is_numeric => Html::trusted(" class=\"num\""),

@@ -138,7 +138,7 @@
         row.removeAttribute("id");
         row.replaceChildren(...[...row.cells].filter((_, column) => columns.includes(column)));
       }
-      part.createCaption().append(` Part ${at + 1} of ${groups.length}`);
+      part.createCaption().append(` (part ${at + 1} of ${groups.length})`);
       part.classList.add("printed-part");
       return part;
     });

@@ -93,7 +93,7 @@ export function testReading(tab, site) {
       assert.match(await page.locator("#search-results a").first().innerText(), /It is quick/);
     }
     await page.locator("#search").fill("task-250 1350");
-    assert.equal(new URL(page.url()).searchParams.get("q"), "task-250 1350");
+    assert.equal(await page.evaluate(() => location.search), "?q=task-250+1350");
     await page.locator("#search-results a").first().click();
     assert.match(await page.locator("tr.found").innerText(), /task-250.*1,350/s);
     const { top, bottom } = await boxOf(page, "tr.found");

@@ -7,8 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::text::{Font, legible};
 
-/// A sheet ends at the first chance past this height, and so fits a printed page.
-const FULL_SHEET: f64 = 620.0;
+/// A sheet ends at the first chance past this height, so that two fit a printed page.
+const FULL_SHEET: f64 = 420.0;
 
 /// How a path is painted, from the back to the front.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -80,7 +80,10 @@ impl Layout {
     fn new(canvas: &mut Canvas, grid: &Grid) -> Layout {
         let columns = grid.columns.len().clamp(1, MOST_DRAWN) as f64;
         let names = Font::Body.widest(&grid.rows).max(Font::Small.width(&grid.y_label));
-        let left_for = |names: f64| names.min(canvas.width * 0.27).ceil() + 8.0;
+        // Where the cells of a large matrix have no numbers in any case, its names get more room.
+        let is_packed = grid.is_confusion && canvas.width / columns < 36.0;
+        let most = canvas.width * if is_packed { 0.42 } else { 0.27 };
+        let left_for = |names: f64| names.min(most).ceil() + 8.0;
         let words = grid.tiles.iter().flat_map(|tile| tile_words(grid, &tile.figure));
         let needed = words.map(|(font, text)| font.width(&text)).fold(14.0, f64::max) + 8.0;
         let heading = Font::Small.widest(&grid.columns) + 6.0;

@@ -156,7 +156,8 @@ fn draw_control(
     let half = (frame.spacing() * 0.36).min(16.0);
     for &(step, low, high) in &control.limits {
         let (x, ys) = (frame.x(step), (frame.y.at(high), frame.y.at(low)));
-        canvas.rectangle(Paint::Shade(26), Hue::Grey, (x - half, x + half), ys);
+        let edges = ((x - half).max(xs.0), (x + half).min(xs.1));
+        canvas.rectangle(Paint::Shade(26), Hue::Grey, edges, ys);
     }
     let (top, mut taken) = (frame.y.range.1, f64::NEG_INFINITY);
     for (step, change) in &control.alerts {

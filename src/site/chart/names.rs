@@ -1,9 +1,15 @@
 //! Names that are too long for their place. A name is never merely cut, since two could then look
 //! alike: it gets a short form of its own, which a legend under the chart spells out.
 
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
 use super::canvas::Canvas;
 use super::text::Font;
 
+/// In less room than this, the two ends of a name say nothing.
+const LEAST_FOR_WORDS: f64 = 64.0;
 const WORD_ENDS: [char; 6] = [' ', '-', '_', '/', ',', ':'];
 
 impl Canvas {
@@ -18,14 +24,25 @@ impl Canvas {
         let fits = |name: &str| font.fits(name, room, lines);
         let long: Vec<&str> = names.iter().map(String::as_str).filter(|it| !fits(it)).collect();
         let (head, tail) = shared_ends(&long);
+        let mut cuts: HashMap<String, usize> = HashMap::new();
+        for name in IndexSet::<&str>::from_iter(long) {
+            *cuts.entry(font.fit(name, room)).or_default() += 1;
+        }
         let mut shorten = |name: &String| {
             if fits(name) {
                 return name.clone();
             }
             let dots = |length: usize| if length > 0 { "…" } else { "" };
             let own = format!("{}{}{}", dots(head), &name[head..name.len() - tail], dots(tail));
-            let is_free = self.legend.get(&own).is_none_or(|whole| whole == name);
-            let short = if fits(&own) && is_free { own } else { self.numbered(font, name, room) };
+            let cut = font.fit(name, room);
+            let is_free = |short: &String| self.legend.get(short).is_none_or(|it| it == name);
+            let short = if fits(&own) && is_free(&own) {
+                own
+            } else if room >= LEAST_FOR_WORDS && cuts[&cut] == 1 && is_free(&cut) {
+                cut
+            } else {
+                self.numbered(font, name, room)
+            };
             self.legend.insert(short.clone(), name.clone());
             short
         };
@@ -36,14 +53,13 @@ impl Canvas {
     fn numbered(&mut self, font: Font, name: &str, room: f64) -> String {
         let number = format!("[{}]", self.numbered.insert_full(name.to_owned()).0 + 1);
         let rest = room - font.width(&number) - font.width(" ");
-        if rest < 60.0 { number } else { format!("{} {number}", font.fit(name, rest)) }
+        if rest < LEAST_FOR_WORDS { number } else { format!("{} {number}", font.fit(name, rest)) }
     }
 
     pub fn draw_legend(&mut self) {
         for (short, whole) in std::mem::take(&mut self.legend) {
-            let number = short.rfind('[').filter(|_| short.ends_with(']'));
             self.break_if_full();
-            self.paragraph(Font::Quiet, &format!("{} is {whole}", &short[number.unwrap_or(0)..]));
+            self.paragraph(Font::Quiet, &format!("{short} is {whole}"));
         }
     }
 }

@@ -12,6 +12,9 @@ use crate::engine::number::grouped;
 use crate::engine::view::plot::{Glyph, Rows, Tone};
 
 const GAP: f64 = 12.0;
+const ROW_HEIGHT: f64 = 26.0;
+/// A panel up to this height is kept in one piece.
+const TALLEST_PANEL: f64 = 780.0;
 /// With more rows than this, the ticks are labelled above them too.
 const LONG_PANEL: usize = 14;
 /// A label that needs more lines than this beside its row goes above it.
@@ -105,7 +108,7 @@ fn draw(canvas: &mut Canvas, panels: &[Panel<'_>]) {
     let columns = Columns::new(canvas.width, panels);
     for (position, panel) in panels.iter().enumerate() {
         canvas.bottom += if position == 0 { 0.0 } else { 14.0 };
-        canvas.make_room(140.0);
+        canvas.make_room(ROW_HEIGHT * panel.items.len() as f64 + 50.0);
         canvas.heading(panel.title);
         draw_panel(canvas, panel, &columns);
         let key = panel.key();
@@ -170,7 +173,7 @@ fn draw_panel(canvas: &mut Canvas, panel: &Panel<'_>, columns: &Columns) {
         canvas.tick_labels(&ticks, bounds, canvas.bottom - 4.0);
         canvas.bottom += TICKS_HEIGHT - 2.0;
     }
-    let mut top = canvas.bottom;
+    let (start, mut top) = (canvas.bottom, canvas.bottom);
     let end_axis = |canvas: &mut Canvas, top: f64| {
         if !columns.is_stacked {
             canvas.upright_gridlines(&scale, (top, canvas.bottom));
@@ -183,12 +186,13 @@ fn draw_panel(canvas: &mut Canvas, panel: &Panel<'_>, columns: &Columns) {
     for (position, (item, label)) in panel.drawn().zip(&labels).enumerate() {
         let item = &Item { label, ..*item };
         // Each sheet has the axis, and the last is not left with a row or two.
-        if canvas.is_full() && labels.len() - position > 2 {
+        let expected = (canvas.bottom - start) / position.max(1) as f64 * labels.len() as f64;
+        if canvas.is_full() && expected > TALLEST_PANEL && labels.len() - position > 2 {
             end_axis(canvas, top);
             canvas.break_if_full();
             top = canvas.bottom;
         }
-        let height = if item.before.is_some() { 32.0 } else { 26.0 };
+        let height = if item.before.is_some() { ROW_HEIGHT + 6.0 } else { ROW_HEIGHT };
         let y = draw_words(canvas, panel, item, columns, height);
         draw_marks(canvas, panel, item, &scale, y);
         if columns.is_stacked {
@@ -213,7 +217,8 @@ fn draw_words(
         lines.clear();
     }
     let words = Font::Body.line_height() * lines.len().max(1) as f64;
-    let height = if columns.is_stacked { words } else { strip.max(words + 6.0) };
+    let height =
+        if columns.is_stacked { words } else { strip.max(words + 4.0 * lines.len() as f64) };
     let y = canvas.bottom + height / 2.0;
     let (anchor, x) =
         if columns.is_stacked { (Anchor::Start, 0.0) } else { (Anchor::End, columns.label_room) };

@@ -12,6 +12,8 @@ pub const STYLESHEET: &str = include_str!("../../../templates/chart/chart.css");
 const WIDE: f64 = 680.0;
 /// A phone of 360 pixels, less its margins.
 const NARROW: f64 = 328.0;
+/// A taller chart scrolls in a window of its own, so that what follows it can be reached.
+const TALL: f64 = 2400.0;
 const FILE_MARGIN: f64 = 20.0;
 
 #[derive(Debug)]
@@ -28,6 +30,7 @@ pub struct Chart {
 struct Inline<'a> {
     title: &'a str,
     description: &'a str,
+    is_tall: bool,
     layouts: [(&'a str, &'a Canvas); 2],
 }
 
@@ -67,6 +70,7 @@ impl Chart {
         let template = Inline {
             title: &self.title,
             description: &self.description,
+            is_tall: self.wide.bottom > TALL,
             layouts: [("c-wide", &self.wide), ("c-narrow", &self.narrow)],
         };
         template.to_string()

@@ -16,6 +16,8 @@ use crate::site::html::{Html, html};
 /// it can need.
 const LONGEST_FORMULA: usize = 4_000;
 const STACK_BYTES: usize = 256 << 20;
+/// A formula of more bytes than this may be wider than a phone.
+const LONGEST_SURE_TO_FIT: usize = 28;
 
 #[rustfmt::skip]
 const TAGS: [&str; 24] = [
@@ -55,6 +57,10 @@ pub fn find(text: &str) -> Vec<Spanned<'static>> {
             // GitHub also takes code between the signs, as in $`a*b`$.
             Some(code) if *code == (span.start + 1..span.end - 1) && tex.starts_with('`') => {
                 Some((Event::InlineMath(tex.trim_matches('`').to_owned().into()), span))
+            }
+            // A link may hold a whole formula, as one to `fig:given` does to mark a constant.
+            Some(link) if text[link.start..].starts_with('[') && link.start < span.start => {
+                (span.end < link.end).then_some((event, span))
             }
             Some(_) => None,
             None => stands_apart(text, &span).then_some((event, span)),
@@ -106,6 +112,9 @@ pub fn render(tex: &str, display: MathDisplay) -> Html {
     };
     match display {
         MathDisplay::Block => html!("<span class=\"formula\" tabindex=\"0\">{}</span>", shown),
+        MathDisplay::Inline if tex.len() > LONGEST_SURE_TO_FIT => {
+            html!("<span class=\"formula-inline\" tabindex=\"0\">{}</span>", shown)
+        }
         MathDisplay::Inline => shown,
     }
 }
@@ -155,6 +164,7 @@ mod tests {
         ] {
             assert_eq!(formulas(text), [""; 0], "{text}");
         }
+        assert_eq!(formulas("[$a = 0.05$](fig:given)"), ["$a = 0.05$"]);
         assert_eq!(
             formulas("At $5, $x^*$ beats ($`y_*`$):\n$$\nz\n$$"),
             ["$x^*$", "$`y_*`$", "$$\nz\n$$"]
@@ -176,7 +186,7 @@ mod tests {
         assert!(render(&closed, MathDisplay::Inline).as_str().contains("<mi>x</mi>"));
         for open in ["{", r"\hat", "x^{"] {
             let tex = open.repeat(LONGEST_FORMULA / open.len());
-            assert!(render(&tex, MathDisplay::Inline).as_str().starts_with("<code"));
+            assert!(render(&tex, MathDisplay::Inline).as_str().contains("<code"));
         }
     }
 }
