@@ -4,7 +4,34 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 
 /**
- * @param {() => import("playwright-core").Page} openPage
+ * What Playwright, which drives Chromium, has in common with Puppeteer, which drives Firefox.
+ * @typedef {object} Page
+ * @property {(url: string) => Promise<unknown>} goto
+ * @property {(selector: string) => Promise<unknown>} click
+ * @property {(selector: string) => Promise<unknown>} waitForSelector
+ * @property {(selector: string, text: string) => Promise<unknown>} type
+ * @property {(expression: string) => Promise<unknown>} evaluate
+ */
+
+/**
+ * How many elements can be seen.
+ * @param {Page} page
+ * @param {string} selector
+ */
+const count = (page, selector) => page.evaluate(`[...document.querySelectorAll(${JSON.stringify(selector)})].filter((it) => it.checkVisibility()).length`);
+
+/**
+ * @param {Page} page
+ * @param {string} link
+ * @param {string} arrival Something that only the page behind the link has.
+ */
+async function follow(page, link, arrival) {
+  await page.click(link);
+  await page.waitForSelector(arrival);
+}
+
+/**
+ * @param {() => Page} openPage
  * @param {import("./sites.js").Site} first The site that the README's steps build.
  * @param {import("./sites.js").Site} awkward
  */
@@ -12,32 +39,28 @@ export function testMainPath(openPage, first, awkward) {
   it("a first site is clean, has a chart, and leads from a number to rows that hash", async () => {
     const page = openPage();
     await page.goto(first.url.slice(0, -1));
-    assert.equal(await page.locator(".view svg:visible").count(), 1);
-    assert.equal(await page.locator(".mark, .unchecked, .doubt, .notice").count(), 0);
-    await page.locator("a.fig").first().click();
-    await page.locator(".funnel").first().waitFor();
-    await page.locator('main a[href*="runs/"]').first().click();
-    await page.locator("#rehash").click();
-    await page.locator('#rehash-status[data-state="passed"]').waitFor();
+    assert.equal(await count(page, ".view svg"), 1);
+    assert.equal(await count(page, ".mark, .unchecked, .doubt, .notice"), 0);
+    await follow(page, "a.fig", ".funnel");
+    await follow(page, 'main a[href*="runs/"]', ".rehash:not([hidden])");
+    await follow(page, "#rehash", '#rehash-status[data-state="passed"]');
   });
 
   it("a missing page, however deep, is styled and leads home", async () => {
     const page = openPage();
     await page.goto(`${first.url}figures/gone/for/good.html`);
-    assert.equal(await page.evaluate(() => getComputedStyle(document.body).display), "flex");
-    await page.locator(".brand").click();
-    await page.locator(".verified").waitFor();
+    assert.equal(await page.evaluate("getComputedStyle(document.body).display"), "flex");
+    await follow(page, ".brand", ".verified");
   });
 
   it("maths is laid out, and search leads to a row of a table that filters", async () => {
     const page = openPage();
     await page.goto(awkward.url);
-    const tops = await page.evaluate(() => [...(document.querySelector("mfrac")?.children ?? [])].map((part) => part.getBoundingClientRect().top));
-    assert.ok(tops[0] < tops[1]);
+    const drop = "[...document.querySelector('mfrac').children].map((it) => it.getBoundingClientRect().top).reduce((a, b) => b - a)";
+    assert.ok(Number(await page.evaluate(drop)) > 10);
     await page.goto(`${awkward.url}search.html?q=task-250`);
-    await page.locator("#search-results a", { hasText: "task-250" }).first().click();
-    await page.locator("tr.found").waitFor();
-    await page.locator(".filter input").fill("task-299");
-    assert.equal(await page.locator(".view tbody tr:visible").count(), 1);
+    await follow(page, '#search-results a[href*="#row"]', "tr.found");
+    await page.type(".filter input", "task-299");
+    assert.equal(await count(page, ".view tbody tr"), 1);
   });
 }

@@ -5,7 +5,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
+import { launch } from "puppeteer-core";
 import { linkFaults, openTab, pageFaults } from "./faults.js";
 import { testFeatures } from "./features.js";
 import { host } from "./host.js";
@@ -101,17 +102,17 @@ describe("in Chromium", () => {
 });
 
 describe("in Firefox", () => {
-  /** @type {import("playwright-core").Browser} */
+  /** @type {import("puppeteer-core").Browser} */
   let other;
-  /** @type {import("playwright-core").Page} */
+  /** @type {import("puppeteer-core").Page} */
   let page;
   before(async () => {
-    other = await firefox.launch({
-      // This channel drives an ordinary Firefox, through WebDriver BiDi.
-      channel: "moz-firefox",
+    // Playwright drives only its own build of Firefox, and Puppeteer an ordinary one.
+    other = await launch({
+      browser: "firefox",
       executablePath: process.env.FIREFOX,
       // Without names to look up, the browser can reach only loopback.
-      firefoxUserPrefs: { "network.dns.disabled": true, "network.proxy.type": 0 },
+      extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0 },
     });
     page = await other.newPage();
   });
