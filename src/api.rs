@@ -95,14 +95,14 @@ impl Project {
     }
 
     /// Gives the rows that the figure at an address uses, as `recount explain --rows` lists them.
-    /// A comparison has two sets, the subject's and then the baseline's, and any other figure has
-    /// one. A view's cell and arithmetic over named figures have none of their own, and are refused.
+    /// A comparison has two sets, the subject's and then the baseline's, and a plain figure has
+    /// one. A figure that is worked out from others has a set for each of those.
     pub fn rows(&self, address: &str) -> Result<Vec<Rows>, Problem> {
         let address = Address::parse(address).map_err(Problem)?;
         self.with_opened(|project| {
             let arms = load(project, &address).derivation(&address, usize::MAX)?.arms;
             if arms.is_empty() {
-                let message = "this figure is worked out from others, and has no rows of its own";
+                let message = "this cell of the view is empty, and rests on no rows";
                 return Err(diagnostic::Problem::new(Code::BadAddress, message)
                     .help("address a metric of a run, as in `RUN/METRIC`"));
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Output, Verdict};
-use crate::engine::check::{self, Report};
+use crate::engine::check::{self, Checked, Report};
 use crate::engine::diagnostic::{Result, counted};
 use crate::host::Caller;
 use crate::host::durable::Lock;
@@ -44,6 +44,10 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let mut checked = check::check(&project, &check::Options::default())?;
     let mut written = None;
     if checked.is_ok() {
+        // Building somewhere else starts no list in a project that has none.
+        if args.out.is_none() || project.root.exists(site::ADDRESS_LIST) {
+            checked.notes.extend(remember_addresses(&checked, root, None));
+        }
         let base_url = args.base_url;
         let built = site::compose(&checked, &site::Options { base_url })?;
         destination.replace(|folder| built.write(&project.root, folder))?;
@@ -68,4 +72,15 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         });
     }
     Ok(checked.is_ok().into())
+}
+
+/// Brings the project's list of addresses up to date, and gives a note if there is anything to say.
+/// A project that cannot be written in can still be built.
+pub fn remember_addresses(checked: &Checked, root: &Path, of_run: Option<&str>) -> Option<String> {
+    let list = site::ADDRESS_LIST;
+    match site::remember(checked, root, of_run) {
+        Ok(false) => None,
+        Ok(true) => Some(format!("commit `{list}`, which keeps links to these figures alive")),
+        Err(problem) => Some(format!("`{list}` is not up to date: {}", problem.message)),
+    }
 }

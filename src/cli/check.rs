@@ -19,7 +19,7 @@ const MOST_CHANGES: usize = 40;
     after_help = "Formats: text, json, github (annotations), junit, markdown (a job summary)."
 )]
 pub struct Args {
-    /// A project's folder, or the URL of its site [default: this folder]
+    /// A project's folder, or the URL or folder of its site [default: this folder]
     target: Option<String>,
     /// Make every warning an error
     #[arg(long)]
@@ -37,6 +37,9 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         Some(folder) => caller.within(folder),
         None => caller.clone(),
     };
+    if remote::is_site(inside.folder()) {
+        return run_on_site(".", &args, &inside, output);
+    }
     let (project, notes) = args.draft.open(&inside, output)?;
     let folder = inside.folder();
     let mut options = Options { strict: args.strict, ..Options::default() };
@@ -51,11 +54,11 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
 
 fn run_on_site(url: &str, args: &Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     if args.base.is_some() {
-        return Err(Problem::cannot_run("a hosted site has no history for `--base`")
+        return Err(Problem::cannot_run("a built site has no history for `--base`")
             .help("clone the project, or use `recount verify URL --expect HASH`"));
     }
     if args.draft.draft {
-        return Err(Problem::cannot_run("a hosted site has no working files for `--draft`")
+        return Err(Problem::cannot_run("a built site has no working files for `--draft`")
             .help("run it in the project's folder"));
     }
     let checked = match remote::check(caller, url, args.strict) {

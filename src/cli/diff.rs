@@ -36,7 +36,7 @@ fn threshold(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
-    let options = Options { by: args.by, samples: args.samples };
+    let options = Options { by: args.by, samples: args.samples, runs: None };
     let project = caller.project()?;
     let diff = match diff::between(&project, &args.before, &args.after, &options) {
         Err(problem) if problem.code.is_damage() => return report_damage(problem, output),

@@ -7,9 +7,9 @@ use serde_json::json;
 use super::draft::DraftFlag;
 use super::{Output, Verdict};
 use crate::engine::diagnostic::{Code, Problem, Result, printable};
-use crate::engine::figure::{Address, Figure, Lead, Part, Trace};
+use crate::engine::figure::{Address, Figure, Lead, Part, Preparation, Trace};
 use crate::engine::number::{grouped, plain};
-use crate::engine::project::{Derivation, Evidence, Plan, Project, Query};
+use crate::engine::project::{Derivation, Plan, Project};
 use crate::host::Caller;
 use crate::site::remote;
 use crate::tools::sql;
@@ -35,7 +35,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
-    if !remote::is_url(&args.address) {
+    let is_url = remote::is_url(&args.address);
+    if !is_url && !remote::is_site(caller.folder()) {
         let address = Address::parse(&args.address)?;
         if !args.draft.draft {
             return explain(address, &caller.project()?, &args, output);
@@ -45,10 +46,16 @@ pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
         return explain(address, &project, &args, output);
     }
     if args.draft.draft {
-        return Err(Problem::cannot_run("a hosted site has no working files for `--draft`")
+        return Err(Problem::cannot_run("a built site has no working files for `--draft`")
             .help("give the figure's address, in the project's folder"));
     }
-    match remote::figure(caller, &args.address) {
+    let found = if is_url {
+        remote::figure(caller, &args.address)
+    } else {
+        let mirror = remote::figure_in_copy(caller, &Address::parse(&args.address)?);
+        mirror.map(|mirror| (mirror, args.address.clone()))
+    };
+    match found {
         Ok((mirror, address)) => {
             explain(Address::parse(&address)?, &mirror.project()?, &args, output)
         }
@@ -75,7 +82,8 @@ fn explain(
         other => other?,
     };
     if args.sql {
-        let sql = sql_for(&evidence, &address, &figure)?;
+        let arms = evidence.arms(&project.query(&address)?, &figure)?;
+        let sql = sql::query(&project.store, &address.to_string(), &figure, &arms)?;
         if output.is_json() {
             output.json(&json!({ "figure": figure, "sql": sql }))?
         } else {
@@ -100,25 +108,6 @@ fn explain(
         print_derivation(&derivation, output);
     }
     Ok(Verdict::Holds)
-}
-
-fn sql_for(evidence: &Evidence, address: &Address, figure: &Figure) -> Result<String> {
-    let query = match evidence.project.query(address)? {
-        Query::Rows(query) => query,
-        Query::Cell { .. } => return Err(sql::cannot_say("it is a cell of a view")),
-        Query::Arithmetic { .. } => {
-            return Err(sql::cannot_say("it is arithmetic over other named figures"));
-        }
-    };
-    let metrics = query.arms().map(|arm| evidence.scored_metric(&query, arm));
-    let metrics = metrics.collect::<Result<Vec<_>>>()?;
-    let mut arms = Vec::new();
-    for (arm, (dataset, metric)) in query.arms().zip(&metrics) {
-        let runs = dataset.runs.iter().map(|run| Ok(&**evidence.project.store.get(&run.name)?));
-        let runs = runs.collect::<Result<_>>()?;
-        arms.push(sql::ArmRows { runs, dataset, metric, selection: &arm.selection });
-    }
-    sql::query(&address.to_string(), figure, &arms)
 }
 
 /// A failed archive is a fault in the evidence, not a reason that the command could not run.
@@ -181,23 +170,39 @@ fn print_derivation(derivation: &Derivation, output: &Output) {
     for run in &derivation.runs {
         print_fact("run", &format!("{}, hash {}", run.description(), run.hash), output);
     }
-    for (arm, trace) in derivation.arms.iter().enumerate() {
-        let name = if derivation.arms.len() == 1 {
-            "Rows"
-        } else {
-            ["Rows of the subject", "Rows of the baseline"][arm.min(1)]
-        };
-        output.print(format!("\n{name}"));
-        print_trace(trace, output);
+    let mut prepared = None;
+    for trace in &derivation.arms {
+        if prepared != Some(&trace.tables) {
+            trace.tables.iter().for_each(|table| print_preparation(table, output));
+        }
+        prepared = Some(&trace.tables);
+        output.print(match trace.name.as_deref() {
+            None => "\nRows".to_owned(),
+            Some(arm @ ("subject" | "baseline")) => format!("\nRows of the {arm}"),
+            Some(name) => format!("\nRows of {}", printable(name)),
+        });
+        print_trace(trace, derivation, output);
     }
 }
 
-fn print_trace(trace: &Trace, output: &Output) {
+fn print_preparation(preparation: &Preparation, output: &Output) {
+    if !preparation.steps.is_empty() {
+        output.print(format!("\nTable {}", printable(&preparation.table)));
+    }
+    for step in &preparation.steps {
+        print_fact(step.kind, &step.text, output);
+    }
+}
+
+fn print_trace(trace: &Trace, derivation: &Derivation, output: &Output) {
     for stage in &trace.funnel {
         print_fact(&grouped(stage.rows), &stage.step, output);
     }
-    for (name, definition) in &trace.definitions {
-        print_fact("column", &format!("{name} = {definition}"), output);
+    if derivation.arms.len() > 1 || trace.formula != derivation.formula {
+        print_fact("gives", &format!("{} = {}", trace.formula, trace.result), output);
+    }
+    for (name, definition) in &trace.metrics {
+        print_fact("metric", &format!("`{name}` is {definition}"), output);
     }
     let listed = trace.averaged.len().min(trace.rows.len().max(LISTED_GROUPS));
     for group in &trace.averaged[..listed] {
@@ -208,7 +213,7 @@ fn print_trace(trace: &Trace, output: &Output) {
     }
     let header = ["  row".to_owned()].into_iter().chain(trace.columns.iter().cloned());
     let rows = trace.rows.iter().map(|row| {
-        let place = format!("  {}:{}", row.file, row.line);
+        let place = format!("  {}", row.place(derivation.runs.len() > 1));
         [place].into_iter().chain(row.values.iter().cloned()).collect()
     });
     output.print("");

@@ -14,7 +14,7 @@ use crate::site::remote;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run, a bag's folder, a project's folder or a site's URL [default: this project]
+    /// A run, a bag's folder, a project's folder, or a site's URL or folder [default: this project]
     target: Option<String>,
     /// Demand this run hash, taken from a paper or another source that you trust
     #[arg(long, value_name = "HASH", value_parser = run_hash)]
@@ -67,6 +67,9 @@ fn verify(caller: &Caller, target: &str, demands: &Demands) -> Result<Verificati
         if store.hash_of(target).is_some() || !caller.resolve(target).exists() {
             return store.verify_one(target, demands);
         }
+    }
+    if remote::is_site(&caller.resolve(target)) {
+        return remote::verify(caller, target, demands);
     }
     verify_folder(&caller.resolve(target), demands)
 }

@@ -2,10 +2,13 @@
 
 use serde_json::json;
 
+use super::build::remember_addresses;
 use super::{Output, Verdict};
 use crate::engine::archive::layout::{NOTICE, PAYLOAD, PUBLISHED};
+use crate::engine::check::check;
 use crate::engine::diagnostic::Result;
 use crate::host::Caller;
+use crate::host::durable::Lock;
 use crate::tools::publish::withdraw;
 
 #[derive(clap::Args)]
@@ -19,7 +22,15 @@ pub struct Args {
 
 pub fn run(args: Args, caller: &Caller, output: &Output) -> Result<Verdict> {
     let name = &args.run;
+    // Once the rows are gone, nothing can tell which cells a view of them had.
+    let before = caller.project().and_then(|project| check(&project, &Default::default()));
     let notice = withdraw(caller.folder(), name, &args.reason)?;
+    if let Ok(checked) = before {
+        let _lock = Lock::acquire(caller.folder())?;
+        if let Some(note) = remember_addresses(&checked, caller.folder(), Some(name)) {
+            output.log(format!("note: {note}"));
+        }
+    }
     if output.is_json() {
         output.json(&json!({ "ok": true, "name": name, "withdrawn": notice }))?;
     } else {

@@ -28,6 +28,7 @@ pub fn add(files: &Files) -> Result<()> {
         ("assets/site.js", concat!(built_in!("site.js"), built_in!("tables.js"))),
         ("assets/search.js", built_in!("search.js")),
         ("assets/rehash.js", built_in!("rehash.js")),
+        ("assets/commands.js", built_in!("commands.js")),
         ("assets/icon.svg", built_in!("icon.svg")),
         (".nojekyll", ""),
     ];

@@ -8,7 +8,7 @@ use super::files::Files;
 use super::marks::EvidenceMark;
 use super::model::{FigureEntry, Site};
 use super::pages::SearchEntry;
-use super::{feed, paths};
+use super::{feed, pages, paths};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::figure::Figure;
 use crate::engine::project::Scoring;
@@ -50,11 +50,12 @@ pub fn add(site: &Site, pages: &[String], search: &[SearchEntry], files: &Files)
     let listed = pages.iter().filter(|page| *page != paths::NOT_FOUND);
     let urls = listed.map(|page| site.url(page)).collect();
     files.asset(paths::SITEMAP, format!("{}\n", Sitemap { urls }))?;
+    for former in &site.former {
+        files.asset(&paths::badge(&former.address), pages::former::badge(site, former))?;
+    }
     let cited: Vec<_> = site.cited().collect();
     cited.par_iter().try_for_each(|entry| {
-        // The marks come first, since a long label is cut short.
-        let label = format!("{} {}", EvidenceMark::label("", &entry.marks), entry.name());
-        let badge = chart::badge(label.trim(), entry.figure);
+        let badge = chart::badge(&EvidenceMark::label(&entry.name(), &entry.marks), entry.figure);
         files.asset(&paths::badge(&entry.address), badge)
     })
 }

@@ -5,6 +5,7 @@ use askama::Template;
 use super::html::{Fill, Html};
 use super::marks::EvidenceMark;
 use super::model::{Site, ViewEntry};
+use super::pages::finding::unchecked_in_title;
 use super::paths;
 use crate::engine::archive::{Run, sha256_hex};
 use crate::engine::check::CheckedFinding;
@@ -70,11 +71,21 @@ pub fn of(site: &Site) -> Feed {
 fn finding_entry(site: &Site, checked: &CheckedFinding, feed: &str, newest: &str) -> FeedEntry {
     let (spec, place) = (&checked.finding.spec, site.place_of(checked));
     let (id, status) = (paths::encoded(&spec.id), spec.status.name());
-    let title = format!("{} [{status}]", place.title);
-    let marks = EvidenceMark::of_finding(site.project, checked);
+    let of_evidence = |mark: EvidenceMark| match mark {
+        EvidenceMark::Illustrative => mark.name().to_owned(),
+        _ => format!("evidence {}", mark.name()),
+    };
+    let marks = EvidenceMark::of_evidence(site.project, checked);
+    let mut labels: Vec<String> = marks.into_iter().map(of_evidence).collect();
+    let unchecked = unchecked_in_title(site, checked).into_iter();
+    labels.extend(unchecked.map(|span| format!("{} is unchecked", &place.title[span])));
+    let mut title = format!("{} [{status}]", place.title);
+    if !labels.is_empty() {
+        title += &format!(" ({})", labels.join(", "));
+    }
     FeedEntry {
         id: format!("{feed}finding/{id}/{status}"),
-        title: EvidenceMark::label(&title, &marks).html(),
+        title: title.html(),
         url: format!("{}#{id}", site.url(&place.path)),
         updated: date_of_status(site, checked).as_deref().unwrap_or(newest).html(),
         summary: spec.reason.clone().unwrap_or(checked.evidence()).html(),
@@ -84,12 +95,15 @@ fn finding_entry(site: &Site, checked: &CheckedFinding, feed: &str, newest: &str
 fn run_entry(site: &Site, run: &Run) -> FeedEntry {
     let (record, notice) = (&run.record, run.withdrawal());
     let title = format!("Run: {}", record.title.as_ref().unwrap_or(&record.name));
-    let sealed = format!("{} sealed as {}.", counted(record.rows(), "row"), record.name);
+    let mut sealed = format!("{} sealed as {}.", counted(record.rows(), "row"), record.name);
+    if let Some(next) = &run.superseded_by {
+        sealed += &format!(" Superseded by {}: {}", next.run, next.reason);
+    }
     FeedEntry {
         id: format!("urn:sha256:{}", run.hash()),
         title: EvidenceMark::label(&title, &EvidenceMark::of_run(run)).html(),
         url: site.url(&paths::run(run.name())),
-        updated: notice.map_or(&record.date, |notice| &notice.date).html(),
+        updated: last_event(site, run).html(),
         summary: notice.map_or(&sealed, |notice| &notice.reason).html(),
     }
 }
@@ -98,19 +112,24 @@ fn midnight(day: &str) -> String {
     format!("{day}T00:00:00Z")
 }
 
-/// The date that its author gave, or else that of the last thing to happen to its evidence.
+/// When a run was sealed, superseded or withdrawn, whichever came last.
+fn last_event<'a>(site: &'a Site, run: &'a Run) -> &'a String {
+    let successor = run.superseded_by.iter().flat_map(|it| site.project.store.get(&it.run));
+    let later = successor.map(|next| &next.record.date).chain(run.withdrawal().map(|it| &it.date));
+    later.fold(&run.record.date, Ord::max)
+}
+
+/// The date that its author gave, unless its evidence was superseded or withdrawn after that.
+/// Without one, it is the date of the last thing to happen to its evidence.
 fn date_of_status(site: &Site, checked: &CheckedFinding) -> Option<String> {
-    let spec = &checked.finding.spec;
-    if let Some(day) = &spec.date {
-        return Some(midnight(day));
-    }
-    let store = &site.project.store;
+    let (spec, store) = (&checked.finding.spec, &site.project.store);
     let mut names = Vec::from_iter(checked.runs.iter().map(|scoring| scoring.run.as_str()));
-    if spec.status.value == Status::Retracted {
+    if spec.status.value == Status::Retracted && spec.date.is_none() {
         names = store.with_corrections(names).into_iter().collect();
     }
     let runs = names.into_iter().flat_map(|name| store.get(name));
-    runs.map(|run| run.withdrawal().map_or(&run.record.date, |notice| &notice.date)).max().cloned()
+    let runs = runs.filter(|run| spec.date.is_none() || !run.is_current());
+    runs.map(|run| last_event(site, run).clone()).chain(spec.date.as_deref().map(midnight)).max()
 }
 
 fn alerts(site: &Site, ViewEntry { view, runs, .. }: &ViewEntry, feed: &str) -> Vec<FeedEntry> {

@@ -9,6 +9,7 @@ mod destination;
 mod exports;
 mod feed;
 mod files;
+mod former;
 mod html;
 mod inputs;
 mod layout;
@@ -30,6 +31,7 @@ use rayon::prelude::*;
 
 pub use destination::Destination;
 pub use files::{Built, Content};
+pub use former::{LIST as ADDRESS_LIST, remember};
 pub use manifest::{MANIFEST, Manifest};
 pub use model::page_of;
 pub use shown::check_shown;
@@ -82,6 +84,8 @@ pub fn compose(checked: &Checked, options: &Options) -> Result<Built> {
     }
 
     search.extend(search::rows_of_views(&site));
+    // Until a figure is dropped the list changes no page, and so is no input.
+    used.extend((!site.former.is_empty()).then(|| former::LIST.to_owned()));
     exports::add(&site, &pages, &search, &files)?;
     assets::add(&files)?;
     inputs::copy_sources(checked, used, &files)?;

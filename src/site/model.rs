@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::former::{self, FormerFigure};
 use super::marks::EvidenceMark;
 use super::{MANIFEST, markdown, paths};
 use crate::engine::check::{Checked, CheckedDocument, CheckedFinding, Cited};
@@ -28,6 +29,8 @@ pub struct Site<'a> {
     pub figures: BTreeMap<String, FigureEntry<'a>>,
     /// For each figure of a series, by address, its value in the series' runs.
     pub attempts: foldhash::HashMap<String, Vec<Attempt>>,
+    /// The figures that had a page once, and that nothing cites or shows any more.
+    pub former: Vec<FormerFigure>,
 }
 
 pub struct DocumentEntry<'a> {
@@ -38,10 +41,11 @@ pub struct DocumentEntry<'a> {
 
 pub struct ViewEntry<'a> {
     pub view: &'a View,
-    /// All the runs that it asks for, of which `runs` have rows in it.
-    pub pool: Vec<Scoring>,
     pub runs: Arc<[Scoring]>,
+    by_name: HashMap<String, Scoring>,
+    /// These are true of all its figures, and `partly` of only some.
     pub marks: Vec<EvidenceMark>,
+    pub partly: Vec<EvidenceMark>,
     pub shown_in: IndexSet<Reference>,
 }
 
@@ -76,6 +80,7 @@ impl<'a> Site<'a> {
             views: IndexMap::new(),
             figures: BTreeMap::new(),
             attempts: Default::default(),
+            former: Vec::new(),
         };
         for view in checked.views.values() {
             site.add_view(view)?;
@@ -86,19 +91,23 @@ impl<'a> Site<'a> {
         site.add_references();
         let addresses: Vec<_> = site.figures.keys().flat_map(|text| Address::parse(text)).collect();
         site.attempts = attempts(checked.project(), &addresses, MOST_ATTEMPTS);
+        site.former = former::figures(&site)?;
         Ok(site)
     }
 
     fn add_view(&mut self, view: &'a View) -> Result<()> {
         let runs: Arc<[Scoring]> = self.checked.evidence.runs_behind_view(&view.name)?.into();
-        let by_name: HashMap<&str, &Scoring> =
-            runs.iter().map(|it| (it.run.as_str(), it)).collect();
+        let mut shown = ViewEntry {
+            view,
+            by_name: runs.iter().map(|it| (it.run.clone(), it.clone())).collect(),
+            runs,
+            marks: Vec::new(),
+            partly: Vec::new(),
+            shown_in: IndexSet::new(),
+        };
         let mut all_marks = IndexSet::new();
         for number in numbers(view) {
-            let with_rows = number.figure.pooling.runs.iter();
-            let own: Vec<Scoring> =
-                with_rows.filter_map(|it| Some((*by_name.get(&**it)?).clone())).collect();
-            let runs = if own.is_empty() { runs.clone() } else { own.into() };
+            let runs = shown.runs_of(&number.figure);
             let marks = EvidenceMark::of_figure(self.project, &runs, &number.figure);
             all_marks.insert(marks.clone());
             let address = whole_address(number);
@@ -114,10 +123,10 @@ impl<'a> Site<'a> {
             };
             self.figures.entry(address).or_insert(entry);
         }
-        let marks = EvidenceMark::union(&all_marks);
-        let pool = self.project.view_runs(&view.name)?;
-        self.views
-            .insert(&view.name, ViewEntry { view, pool, marks, runs, shown_in: IndexSet::new() });
+        shown.marks = EvidenceMark::shared(all_marks.iter().cloned());
+        shown.partly = EvidenceMark::union(all_marks);
+        shown.partly.retain(|mark| !shown.marks.contains(mark));
+        self.views.insert(&view.name, shown);
         Ok(())
     }
 
@@ -126,10 +135,7 @@ impl<'a> Site<'a> {
             Query::Cell { view, .. } => self.checked.views.get(view).map(|view| &**view),
             _ => None,
         };
-        let mut marks = EvidenceMark::of_figure(self.project, &cited.runs, &cited.figure);
-        if !cited.figure.reversals.is_empty() {
-            marks.push(EvidenceMark::Reversed);
-        }
+        let marks = EvidenceMark::of_cited(self.checked, cited);
         let entry = FigureEntry {
             address: address.to_owned(),
             path: paths::figure(address),
@@ -265,6 +271,19 @@ pub fn numbers(view: &View) -> impl Iterator<Item = &Number> {
 pub fn whole_address(number: &Number) -> String {
     Address::parse(&number.address)
         .map_or_else(|_| number.address.clone(), |address| address.canonical().to_string())
+}
+
+impl ViewEntry<'_> {
+    /// The runs that have any rows of one of the view's figures.
+    pub fn runs_of(&self, figure: &Figure) -> Arc<[Scoring]> {
+        let own = figure.pooling.runs.iter().filter_map(|run| self.by_name.get(run).cloned());
+        let own: Arc<[Scoring]> = own.collect();
+        if own.is_empty() { self.runs.clone() } else { own }
+    }
+
+    pub fn marks_of(&self, project: &Project, figure: &Figure) -> Vec<EvidenceMark> {
+        EvidenceMark::of_figure(project, &self.runs_of(figure), figure)
+    }
 }
 
 impl DocumentEntry<'_> {

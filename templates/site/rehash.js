@@ -1,13 +1,16 @@
 // Follows a run's hashes from published/SHA256SUMS down to its data, in the reader's own browser.
 "use strict";
 (() => {
-  /** @typedef {(path: string) => Promise<ArrayBuffer>} Reader A path starts in `published`. */
+  /**
+   * A path starts in `published`. A folder can give all its paths, and a host cannot.
+   * @typedef {{read: (path: string) => Promise<ArrayBuffer>, paths?: string[]}} Reader
+   */
 
   const button = document.getElementById("rehash");
   const status = document.getElementById("rehash-status");
   const picker = document.getElementById("rehash-folder");
   if (!button || !status || !(picker instanceof HTMLInputElement)) return;
-  const { published = "", run = "", hash = "", withdrawn } = button.dataset;
+  const { published = "", run = "", hash = "", unlisted = "", withdrawn } = button.dataset;
 
   /** The archive is at fault, and not the network or the browser. */
   class Damage extends Error {}
@@ -18,7 +21,7 @@
     status.textContent = text;
   };
 
-  /** @type {Reader} */
+  /** @param {string} path */
   async function download(path) {
     const response = await fetch(`${published}/${path.split("/").map(encodeURIComponent).join("/")}`, { cache: "no-store" });
     if (response.status === 404) throw new Damage(`${path} is missing`);
@@ -34,20 +37,23 @@
     const byPath = new Map(files.map((file) => [file.webkitRelativePath.normalize(), file]));
     const lists = [...byPath.keys()].filter((path) => path.endsWith("/SHA256SUMS"));
     const folder = lists.sort((a, b) => a.length - b.length)[0]?.slice(0, -"SHA256SUMS".length);
-    return async (path) => {
+    /** @param {string} path */
+    const read = async (path) => {
       if (folder === undefined) throw new Error("that folder holds no SHA256SUMS");
       const file = byPath.get((folder + path).normalize());
       if (!file) throw new Damage(`${path} is missing`);
       return file.arrayBuffer();
     };
+    const inside = [...byPath.keys()].filter((path) => folder !== undefined && path.startsWith(folder));
+    return { read, paths: inside.map((path) => path.slice(folder?.length)) };
   }
 
   /**
    * The paths in a list of hashes, each with its hash.
-   * @param {ArrayBuffer} bytes @returns {[string, string][]}
+   * @param {ArrayBuffer | string} list @returns {[string, string][]}
    */
-  function listed(bytes) {
-    const lines = new TextDecoder().decode(bytes).split(/\r?\n/).filter(Boolean);
+  function listed(list) {
+    const lines = (typeof list === "string" ? list : new TextDecoder().decode(list)).split(/\r?\n/).filter(Boolean);
     return lines.map((line) => {
       const [, digest, path] = /^([0-9a-f]{64})[ \t]+\*?(.+)$/is.exec(line) ?? [];
       if (!digest || !path) throw new Damage("a list of hashes has an unreadable line");
@@ -55,9 +61,9 @@
     });
   }
 
-  /** @param {Reader} read @returns {Promise<number>} How many files were hashed. */
-  async function verify(read) {
-    let count = 0;
+  /** @param {Reader} reader @returns {Promise<number>} How many files were hashed. */
+  async function verify({ read, paths = [] }) {
+    const hashed = new Set();
     /** @param {string} name @param {string} expected */
     const checked = async (name, expected) => {
       report("running", `Hashing ${name}…`);
@@ -65,7 +71,7 @@
       const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
       const found = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
       if (found !== expected) throw new Damage(`${run}/${name} does not match its hash`);
-      count += 1;
+      hashed.add(`${run}/${name}`.normalize());
       return bytes;
     };
     const lines = listed(await read("SHA256SUMS")).filter(([path]) => path === `${run}/tagmanifest-sha256.txt`);
@@ -79,17 +85,30 @@
     }
     if (!manifest) throw new Damage("the run lists no manifest of its data");
     for (const [name, digest] of withdrawn === undefined ? listed(manifest) : []) await checked(name, digest);
-    return count;
+    // No manifest can list a signature or a notice of withdrawal, so this page gives their hashes.
+    for (const [name, digest] of listed(unlisted)) await checked(name, digest);
+    const extra = paths.find((path) => path.startsWith(`${run}/`) && !hashed.has(path));
+    if (extra) throw new Damage(`${extra} is not part of the run`);
+    return hashed.size;
   }
 
-  /** @param {Reader} read */
-  async function rehash(read) {
+  /** What a pass does not show. @param {Reader} reader */
+  function limits({ paths }) {
+    const sentences = [
+      withdrawn !== undefined && "The data was withdrawn, so there is none to hash.",
+      unlisted.includes(".sig") && "Who made the signature was not checked.",
+      !paths && "A host does not list its files, so any extra ones were not looked for.",
+    ];
+    return sentences.filter(Boolean);
+  }
+
+  /** @param {Reader} reader */
+  async function rehash(reader) {
     if (status?.dataset.state === "running") return;
     if (!crypto.subtle) return report("error", "Browsers hash only on HTTPS, on localhost or from disk.");
     report("running", "Reading SHA256SUMS…");
     try {
-      const rest = withdrawn === undefined ? "" : " The data was withdrawn, so there is none to hash.";
-      report("passed", `✓ All ${await verify(read)} files match their hashes.${rest}`);
+      report("passed", [`✓ All ${await verify(reader)} files match their hashes.`, ...limits(reader)].join(" "));
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       if (error instanceof Damage) report("failed", `✕ Failed: ${cause}.`);
@@ -100,7 +119,7 @@
   button.closest(".rehash")?.removeAttribute("hidden");
   picker.addEventListener("change", () => rehash(fromFolder([...(picker.files ?? [])])));
   button.addEventListener("click", () => {
-    if (location.protocol !== "file:") return rehash(download);
+    if (location.protocol !== "file:") return rehash({ read: download });
     picker.closest("p")?.removeAttribute("hidden");
     picker.focus();
     return report("folder", "A page opened from disk may not read other files, so choose the folder. Nothing is uploaded.");

@@ -8,7 +8,7 @@ use super::bag::Bag;
 use super::damage;
 use super::digest::sha256_hex;
 use super::layout::{MANIFEST, METHODOLOGY, RECORD, SIGNATURE};
-use super::record::{Record, Withdrawal, from_json};
+use super::record::{Record, StoredPart, Withdrawal, from_json};
 use super::rows::{parse_part, read_sources};
 use super::succession::Place;
 use crate::engine::diagnostic::{Code, Problem, Result, Source};
@@ -109,6 +109,11 @@ impl Run {
     /// Whether it carries a signature, by anyone.
     pub fn is_signed(&self) -> bool {
         self.bag.tags.contains_key(SIGNATURE)
+    }
+
+    /// The hash of a part as it is stored.
+    pub fn hash_of_part(&self, part: &StoredPart) -> Option<&str> {
+        Some(&self.bag.payload.get(&part.path)?.sha256)
     }
 
     /// The tag files, then the payload.

@@ -54,7 +54,7 @@ pub struct Counts {
     pub reported: usize,
     /// Stated constants.
     pub given: usize,
-    /// Unbound or ignored, in claims with unread words, or in a quoted article and bound by no quote.
+    /// Unbound or ignored, in claims with unread words, in a finding's caveats, or in a quoted article and bound by no quote.
     pub unchecked: usize,
 }
 
@@ -140,7 +140,9 @@ impl Checked {
         let in_blocks: usize = self.blocks().map(|block| block.numbers).sum();
         let unread = self.claims().filter(|(_, claim)| claim.is_unread).count();
         let checked = self.claims().count() - unread + in_blocks;
-        let mut counts = Counts { checked, unchecked: unread, ..Counts::default() };
+        let in_notes: usize =
+            self.findings.iter().map(|it| it.finding.spec.unchecked().len()).sum();
+        let mut counts = Counts { checked, unchecked: unread + in_notes, ..Counts::default() };
         for number in self.documents_and_quotes().flat_map(|document| &document.numbers) {
             match number.reason {
                 UncheckedReason::Reported => counts.reported += 1,

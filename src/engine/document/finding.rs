@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::prose::mentions;
 use crate::engine::diagnostic::{Code, Located, OneOrMany, Problem, Span};
 use crate::engine::gate::Test;
 use crate::engine::value::is_day;
@@ -62,7 +63,28 @@ fn read_day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>
     }
 }
 
+/// The numbers in one of a finding's notes that look like results, outside any backticks. No claim
+/// can stand there, so none of them is checked.
+pub fn results_in(note: &str) -> Vec<Span> {
+    let (mut spans, mut start) = (Vec::new(), 0);
+    let has_code = note.matches('`').count().is_multiple_of(2);
+    for (at, piece) in note.split('`').enumerate() {
+        if at % 2 == 0 || !has_code {
+            let results = mentions(piece).into_iter().filter(|mention| mention.is_result);
+            spans.extend(results.map(|it| start + it.span.start..start + it.span.end));
+        }
+        start += piece.len() + 1;
+    }
+    spans
+}
+
 impl FindingSpec {
+    /// The results that its caveats and its reason state. A falsifier states none, only a bar.
+    pub fn unchecked(&self) -> Vec<&str> {
+        let notes = self.caveats.iter().chain(&self.reason);
+        notes.flat_map(|note| results_in(note).into_iter().map(move |span| &note[span])).collect()
+    }
+
     /// The faults that its types alone do not rule out.
     pub(super) fn faults(&self) -> Vec<Problem> {
         let is_safe = |c: char| c.is_alphanumeric() || "-_.".contains(c);

@@ -19,7 +19,7 @@ mod written;
 pub use claim::{Claim, Edit};
 pub use dialect::{Dialect, Notation, markdown};
 pub use excerpt::Excerpt;
-pub use finding::{Finding, FindingSpec, Status};
+pub use finding::{Finding, FindingSpec, Status, results_in};
 pub use kind::TextKind;
 pub use model::{Document, LocalLink, ViewBlock};
 pub use plain::with_line_feeds;

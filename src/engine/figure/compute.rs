@@ -3,7 +3,7 @@
 use super::averaging::Pieces;
 use super::reversal::ComparedArms;
 use super::sample::{Codes, Sample, count_undecided};
-use super::{Figure, Kind, Metric, Range, range};
+use super::{Basis, Figure, Kind, Metric, Range, range};
 use crate::engine::diagnostic::{Code, Problem, Result, counted};
 use crate::engine::number::Style;
 use crate::engine::stats::{
@@ -212,6 +212,10 @@ impl Metric {
         Figure {
             metric: self.name.clone(),
             pooling,
+            basis: Basis {
+                measures: samples.iter().map(|sample| sample.measure.clone()).collect(),
+                working: None,
+            },
             estimate,
             missing: samples.iter().map(|sample| sample.missing).sum(),
             excluded,

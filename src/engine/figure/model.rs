@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Nature, Pooling, Range, Reversal};
+use super::{Basis, Nature, Pooling, Range, Reversal};
 use crate::engine::diagnostic::counted;
 use crate::engine::number::{Style, grouped};
 use crate::engine::stats::{Contrast, Dispersion, Estimate, Undefined};
@@ -47,6 +47,8 @@ pub struct Figure {
     pub reversals: Vec<Reversal>,
     #[serde(skip)]
     pub pooling: Pooling,
+    #[serde(skip)]
+    pub basis: Basis,
     /// Its place among the groups of a table, from 1. Equal values share the better place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<usize>,

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::Metric;
 use super::averaging::{Layout, Pieces};
 use super::dataset::ID_LIKE;
+use super::{Measure, Metric};
 use crate::engine::diagnostic::Result;
 use crate::engine::expr::Role;
 use crate::engine::stats::{FigureNote, Observations, ObservedArm};
@@ -28,6 +28,7 @@ impl Codes {
 pub(super) struct Sample<'a> {
     /// The rows that meet the metric's own `where`.
     pub rows: Rows<'a>,
+    pub measure: Measure,
     /// Some aggregate observes each of these rows. The arm's row numbers index this list.
     pub observed: Vec<u32>,
     pub arm: ObservedArm,
@@ -78,6 +79,15 @@ impl Metric {
         let missing = missing.len() + table.missing_behind(self.columns().into_iter(), &observed);
         Ok(Sample {
             undecided: self.undecided(&rows, &observed)?,
+            measure: Measure {
+                name: None,
+                metric: self.name.clone(),
+                table: self.table.clone(),
+                version: self.version.clone(),
+                is_added_later: self.is_added_later,
+                choice: rows.choice.clone(),
+                excluded_as: None,
+            },
             rows,
             pieces: self.pieces(&arm, &layout),
             arm,

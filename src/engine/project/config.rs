@@ -182,6 +182,13 @@ impl Config {
             + usize::from(self.figures.contains_key(name))
     }
 
+    /// The named figures that read rows, among this one and those that it is worked out from.
+    pub fn measured_figures<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        let mut names = self.figure_order([name]).unwrap_or_default();
+        names.retain(|name| self.figures.get(*name).is_some_and(|it| it.arithmetic.is_none()));
+        names
+    }
+
     /// These named figures and those that they are worked out from, inputs first.
     pub fn figure_order<'a>(
         &'a self,

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{Evidence, Query, Scoring};
-use crate::engine::diagnostic::Result;
-use crate::engine::figure::{Address, Trace};
+use crate::engine::diagnostic::{Located, Result};
+use crate::engine::figure::{Address, Dataset, Figure, Kind, Measure, Metric, Trace};
 use crate::engine::stats::Contrast;
 
 #[derive(Debug, Serialize)]
@@ -17,7 +17,8 @@ pub struct Derivation {
     /// Whether the metric comes from recount.toml and not from the rules sealed with the rows.
     pub is_added_later: bool,
     pub runs: Vec<RunUsed>,
-    /// The subject's rows, then the baseline's; none for a view's cell or arithmetic over figures.
+    /// The rows of each measure that the figure rests on: for a comparison, the subject's and then
+    /// the baseline's.
     pub arms: Vec<Trace>,
 }
 
@@ -46,55 +47,71 @@ impl RunUsed {
     }
 }
 
+/// One of a figure's measures, with what it takes to work it out again.
+pub struct MeasuredArm<'a> {
+    pub name: Option<&'a str>,
+    pub measure: &'a Measure,
+    pub dataset: &'a Dataset,
+    pub metric: Metric,
+}
+
 impl Evidence {
-    /// Says where a figure comes from, and lists at most `most_rows` rows of each arm.
+    /// Says where a planned figure comes from, and lists at most `most_rows` rows of each arm.
     pub fn derivation(&self, address: &Address, most_rows: usize) -> Result<Derivation> {
-        let query = self.project.query(address)?;
-        let runs = self
-            .runs_behind(&query, &self.figure(address)?)?
-            .into_iter()
-            .map(|scoring| self.run_used(scoring))
-            .collect::<Result<_>>()?;
-        let plain = |formula, in_words| Derivation {
-            formula,
-            in_words,
-            description: None,
-            is_added_later: false,
-            runs,
-            arms: Vec::new(),
+        let (query, figure) = (self.project.query(address)?, self.figure(address)?);
+        let runs = self.runs_behind(&query, &figure)?;
+        self.derive(&figure, &runs, &self.arms(&query, &figure)?, most_rows)
+    }
+
+    /// The same, for a figure whose runs and arms are at hand.
+    pub fn derive(
+        &self,
+        figure: &Figure,
+        runs: &[Scoring],
+        arms: &[MeasuredArm<'_>],
+        most_rows: usize,
+    ) -> Result<Derivation> {
+        let trace = |arm: &MeasuredArm<'_>| {
+            let trace = arm.dataset.trace(&arm.metric, arm.measure, most_rows)?;
+            Ok(Trace { name: arm.name.map(str::to_owned), ..trace })
         };
-        match &query {
-            Query::Rows(query) => {
-                let (_, metric) = self.scored_metric(query, &query.subject)?;
-                let trace = |arm| {
-                    self.scored_metric(query, arm).and_then(|(dataset, metric)| {
-                        dataset.trace(&metric, &arm.selection, most_rows)
-                    })
-                };
-                let compared = query.baseline.as_ref().map_or("", |(_, contrast)| match contrast {
-                    Contrast::Difference => ": the subject's minus the baseline's",
-                    Contrast::Ratio => ": the subject's divided by the baseline's",
-                    Contrast::Change => ": the subject's divided by the baseline's, minus one",
-                });
-                Ok(Derivation {
-                    description: metric.description.clone(),
-                    is_added_later: metric.is_added_later,
-                    arms: query.arms().map(trace).collect::<Result<_>>()?,
-                    ..plain(metric.term.formula.text().to_owned(), metric.in_words() + compared)
-                })
-            }
-            Query::Cell { view, column, .. } => {
-                let kind = self.view(view)?.kind.name();
-                Ok(plain(
-                    self.figure(address)?.metric,
-                    format!("the column `{column}` of the {kind} view `{view}`"),
-                ))
-            }
-            Query::Arithmetic { .. } => Ok(plain(
-                self.figure(address)?.metric,
-                "arithmetic over other named figures".to_owned(),
-            )),
+        let own = arms.first().map(|arm| &arm.metric).filter(|it| it.name == figure.metric);
+        Ok(Derivation {
+            formula: own.map_or(&*figure.metric, |it| it.term.formula.text()).to_owned(),
+            in_words: in_words(figure, arms),
+            description: own.and_then(|metric| metric.description.clone()),
+            is_added_later: figure.basis.has_later_metric(),
+            runs: runs.iter().map(|it| self.run_used(it.clone())).collect::<Result<_>>()?,
+            arms: arms.iter().map(trace).collect::<Result<_>>()?,
+        })
+    }
+
+    /// Finds the rows and the metric of each of the figure's measures.
+    pub fn arms<'a>(&'a self, query: &Query, figure: &'a Figure) -> Result<Vec<MeasuredArm<'a>>> {
+        let pools = self.datasets_of(query)?;
+        let arm = |(at, measure): (usize, &'a Measure)| {
+            // All the measures of a view's cell are on the view's one pool.
+            let pool = pools[at.min(pools.len() - 1)];
+            let of_version = measure.version.as_ref().and_then(|it| pool.under_version(it));
+            let dataset = of_version.unwrap_or(pool);
+            let metric =
+                dataset.metric(&Located::unnamed(&measure.metric), Some(&measure.table))?;
+            Ok(MeasuredArm { name: figure.basis.name_of(at), measure, dataset, metric })
+        };
+        figure.basis.measures.iter().enumerate().map(arm).collect()
+    }
+
+    /// The pools are in the order of the figure's measures.
+    fn datasets_of(&self, query: &Query) -> Result<Vec<&Dataset>> {
+        let Query::Arithmetic { name } = query else {
+            return self.project.pools_of(query)?.iter().map(|runs| self.dataset(runs)).collect();
+        };
+        let mut datasets = Vec::new();
+        for input in self.project.config.measured_figures(name) {
+            let query = self.project.named_query(input, &self.project.config.figures[input])?;
+            datasets.extend(self.datasets_of(&query)?);
         }
+        Ok(datasets)
     }
 
     fn run_used(&self, scoring: Scoring) -> Result<RunUsed> {
@@ -107,4 +124,24 @@ impl Evidence {
             scoring,
         })
     }
+}
+
+/// The figure as a phrase, with expressions in backticks.
+pub fn in_words(figure: &Figure, arms: &[MeasuredArm<'_>]) -> String {
+    if let Some(working) = &figure.basis.working {
+        return working.clone();
+    }
+    let Some(first) = arms.first() else {
+        return figure.undefined_text().unwrap_or_default();
+    };
+    let ending = match figure.kind {
+        Kind::Comparison(Contrast::Difference) => ": the subject's minus the baseline's",
+        Kind::Comparison(Contrast::Ratio) => ": the subject's divided by the baseline's",
+        Kind::Comparison(Contrast::Change) => {
+            ": the subject's divided by the baseline's, minus one"
+        }
+        _ if figure.lead.is_some() => ", for the best of the view's groups",
+        _ => "",
+    };
+    first.metric.in_words() + ending
 }

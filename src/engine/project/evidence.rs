@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{NamedFigure, Project, Query, QueryArm, RowQuery, Scoring};
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::expr::{Formula, Operands};
-use crate::engine::figure::{Address, Dataset, Figure, Metric, Part, Pooling, Selection};
+use crate::engine::figure::{Address, Basis, Dataset, Figure, Metric, Part, Pooling, Selection};
 use crate::engine::methodology::parse_display;
 use crate::engine::stats::{Estimate, FigureNote, NoInterval, Undefined};
 use crate::engine::table::Taken;
@@ -239,7 +239,12 @@ impl Evidence {
             notes: vec![FigureNote::NoInterval(NoInterval::NamedArithmetic)],
             ..Estimate::of(value, smallest.n, smallest.units)
         };
+        let measured = self.project.config.measured_figures(name).into_iter();
+        let measured = measured.filter_map(|name| {
+            Some((name.to_owned(), &self.named.get(name)?.as_ref().ok()?.basis))
+        });
         Ok(Figure {
+            basis: Basis::of_inputs("arithmetic over other named figures", measured),
             metric: formula.text().to_owned(),
             label: name.replace('_', " "),
             missing: smallest.missing,

@@ -27,7 +27,7 @@ use foldhash::HashMap;
 
 pub use absent::warn_of_values_in_no_run;
 pub use config::{CONFIG_FILE, Config, LEDGER, NamedFigure, Policy, Unbound, read_limits};
-pub use derivation::Derivation;
+pub use derivation::{Derivation, MeasuredArm, in_words};
 pub use document_list::{DocumentList, LEDGER_FILE, PASSED_OVER, first_wildcard};
 pub use documents::{Documents, has_target, link_target};
 pub use earlier::{Attempt, attempts};

@@ -63,7 +63,7 @@ pub fn roll_up_across_runs(methodology: &Methodology, wanted: &Wanted, tables: &
 }
 
 /// The wanted tables and those that they are built from, sources first.
-fn plans<'a>(methodology: &'a Methodology, wanted: &'a Wanted) -> Vec<TablePlan<'a>> {
+pub fn plans<'a>(methodology: &'a Methodology, wanted: &'a Wanted) -> Vec<TablePlan<'a>> {
     let known =
         wanted.keys().map(String::as_str).filter(|name| methodology.tables.contains_key(*name));
     // Parsing has refused circles, here and among columns.

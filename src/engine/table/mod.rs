@@ -2,6 +2,7 @@
 
 mod absent;
 mod bound;
+mod choice;
 mod column;
 mod derive;
 mod doubts;
@@ -28,13 +29,14 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use absent::AbsentValue;
 pub use bound::BoundFormula;
+pub use choice::{Choice, Criterion};
 pub use column::Column;
 pub use facts::{RunFacts, Taken};
 pub use fields::Fields;
 pub use files::{Batch, Explode, Request, RowFiles, Tally};
 pub use footer::{Footer, FooterRow, Sign};
 pub use limits::Limits;
-pub use load::{TablePlan, Tables, Wanted, load, roll_up_across_runs};
+pub use load::{TablePlan, Tables, Wanted, load, plans, roll_up_across_runs};
 pub use observe::{Interner, Observer};
 pub use origin::Origin;
 pub use pool::Share;

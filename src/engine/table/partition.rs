@@ -6,16 +6,29 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::choice::RowsByKey;
 use super::{Column, Interner, Table};
 use crate::engine::diagnostic::{Code, Problem, Result};
 
 const UNSEEN: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
-pub struct Cache(Mutex<HashMap<Vec<String>, PartitionSlot>>);
+pub struct Cache {
+    by_columns: Mutex<HashMap<Vec<String>, Slot<Partition>>>,
+    by_expression: Mutex<HashMap<String, Slot<RowsByKey>>>,
+}
 
 /// A slot is filled outside the lock, so that building one partition holds up no other.
-type PartitionSlot = Arc<OnceLock<Arc<Partition>>>;
+type Slot<T> = Arc<OnceLock<Arc<T>>>;
+
+impl Cache {
+    pub fn by_expression(&self, text: &str, build: impl FnOnce() -> RowsByKey) -> Arc<RowsByKey> {
+        let mut slots = self.by_expression.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = slots.entry(text.to_owned()).or_default().clone();
+        drop(slots);
+        slot.get_or_init(|| Arc::new(build())).clone()
+    }
+}
 
 #[derive(Debug)]
 pub struct Partition {
@@ -42,7 +55,7 @@ pub struct Grouping<'a> {
 impl Table {
     pub fn grouping(&self, names: &[String]) -> Result<Grouping<'_>> {
         let columns = names.iter().map(|name| self.column(name)).collect::<Result<Vec<_>>>()?;
-        let mut slots = self.partitions.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = self.partitions.by_columns.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = slots.entry(names.to_vec()).or_default().clone();
         drop(slots);
         let partition = slot.get_or_init(|| Arc::new(Partition::of(&columns, self.len()))).clone();

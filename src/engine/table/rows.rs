@@ -1,11 +1,12 @@
-//! A choice of a table's rows.
+//! Some of a table's rows.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::{Interner, Table};
+use super::{Choice, Criterion, Interner, Table};
 use crate::engine::diagnostic::{Code, Problem, Result, listed, nearest};
 use crate::engine::expr::Formula;
 use crate::engine::value::{natural_order, natural_order_of_lists, text_key};
@@ -21,6 +22,8 @@ pub struct Rows<'a> {
     pub dropped: Vec<u32>,
     /// Rows that a condition left out only because a value that it reads is missing.
     pub undecided: Vec<u32>,
+    /// How they were chosen. Whatever changes the lists must keep this true.
+    pub choice: Choice,
 }
 
 impl Table {
@@ -29,27 +32,41 @@ impl Table {
     }
 
     pub fn none(&self) -> Rows<'_> {
-        self.rows(Vec::new())
+        Rows { choice: Choice::default().and(Criterion::Never), ..self.rows(Vec::new()) }
     }
 
-    fn rows(&self, rows: Vec<u32>) -> Rows<'_> {
+    pub(super) fn rows(&self, rows: Vec<u32>) -> Rows<'_> {
         let (dropped, used) = if self.is_dropped.is_empty() {
             (Vec::new(), rows)
         } else {
             rows.into_iter().partition(|&row| self.is_dropped(row))
         };
-        Rows { table: self, used, dropped, undecided: Vec::new() }
+        Rows { table: self, used, dropped, undecided: Vec::new(), choice: Choice::default() }
     }
 
     /// The rows whose keys match. A value that occurs nowhere in its column is an error.
     pub fn select(&self, filters: &Filters) -> Result<Rows<'_>> {
+        let keys = |values: &[String]| values.iter().map(|it| text_key(it).to_owned()).collect();
+        let filters: Filters =
+            filters.iter().map(|(column, values)| (column.clone(), keys(values))).collect();
+        let mut rows = self.with_keys(&filters)?;
+        if rows.is_nothing() || filters.values().any(|keys| keys.len() != 1) {
+            for (column, keys) in BTreeMap::from_iter(&filters) {
+                self.require_values(column, keys)?;
+            }
+        }
+        for (column, keys) in filters {
+            rows.choice = rows.choice.and(Criterion::Column(column, keys));
+        }
+        Ok(rows)
+    }
+
+    /// The rows that have, in each column, one of its keys. The caller records the choice.
+    pub(super) fn with_keys(&self, filters: &Filters) -> Result<Rows<'_>> {
         if filters.is_empty() {
             return Ok(self.all());
         }
-        let sorted: BTreeMap<&String, Vec<&str>> = filters
-            .iter()
-            .map(|(column, values)| (column, values.iter().map(|value| text_key(value)).collect()))
-            .collect();
+        let sorted = BTreeMap::from_iter(filters);
         let grouping =
             self.grouping(&sorted.keys().map(|&column| column.clone()).collect::<Vec<_>>())?;
         let is_one_group = sorted.values().all(|values| values.len() == 1);
@@ -59,13 +76,10 @@ impl Table {
         } else {
             let matches = |&id: &u32| {
                 let keys = grouping.keys(id);
-                keys.iter().zip(sorted.values()).all(|(key, values)| values.contains(&key.as_str()))
+                keys.iter().zip(sorted.values()).all(|(key, values)| values.contains(key))
             };
             (0..grouping.count()).filter(matches).collect()
         };
-        if ids.is_empty() || !is_one_group {
-            sorted.iter().try_for_each(|(column, values)| self.require_values(column, values))?;
-        }
         let mut rows = ids.iter().map(|&id| grouping.members(id)).collect::<Vec<_>>().concat();
         if ids.len() > 1 {
             rows.sort();
@@ -73,10 +87,10 @@ impl Table {
         Ok(self.rows(rows))
     }
 
-    fn require_values(&self, column: &str, values: &[&str]) -> Result<()> {
+    fn require_values(&self, column: &str, values: &[String]) -> Result<()> {
         let grouping = self.grouping(&[column.to_owned()])?;
         let Some(absent) =
-            values.iter().find(|&&value| grouping.find(&[value.to_owned()]).is_none())
+            values.iter().find(|&value| grouping.find(std::slice::from_ref(value)).is_none())
         else {
             return Ok(());
         };
@@ -104,7 +118,8 @@ impl<'a> Rows<'a> {
         undecided.extend(&self.undecided);
         undecided.retain(|&row| bound.may_hold(row));
         undecided.sort();
-        Ok(Rows { table: self.table, used, dropped: dropped.collect(), undecided })
+        let choice = self.choice.and(Criterion::Holds(Arc::new(condition.clone())));
+        Ok(Rows { table: self.table, used, dropped: dropped.collect(), undecided, choice })
     }
 
     /// The groups of these columns' keys, in natural order. A group may hold only excluded rows,
@@ -115,8 +130,12 @@ impl<'a> Rows<'a> {
         }
         let grouping = self.table.grouping(columns)?;
         let groups = self.gather(|row| Ok(Some(grouping.ids[row as usize])))?;
-        let mut groups: Vec<_> =
-            groups.into_iter().map(|(id, rows)| (grouping.keys(id), rows)).collect();
+        let keyed = |(id, rows)| {
+            let keys = grouping.keys(id);
+            let choice = self.choice.with_keys(columns.iter().zip(&keys));
+            (keys, Rows { choice, ..rows })
+        };
+        let mut groups: Vec<_> = groups.into_iter().map(keyed).collect();
         groups.sort_by(|(a, _), (b, _)| natural_order_of_lists(a, b));
         Ok(groups)
     }
@@ -129,8 +148,13 @@ impl<'a> Rows<'a> {
             Err(_) if self.table.is_dropped(row) => Ok(None),
             value => Ok(Some(keys.code(&value?.key()))),
         })?;
-        let mut groups: Vec<_> =
-            groups.into_iter().map(|(id, rows)| (keys.key(id).to_owned(), rows)).collect();
+        let formula = Arc::new(formula.clone());
+        let keyed = |(id, rows)| {
+            let key = keys.key(id).to_owned();
+            let choice = self.choice.and(Criterion::of_value(&formula, vec![key.clone()]));
+            (key, Rows { choice, ..rows })
+        };
+        let mut groups: Vec<_> = groups.into_iter().map(keyed).collect();
         groups.sort_by(|(a, _), (b, _)| natural_order(a, b));
         Ok(groups)
     }
@@ -143,7 +167,7 @@ impl<'a> Rows<'a> {
         for (rows, is_used) in [(&self.used, true), (&self.dropped, false)] {
             for &row in rows {
                 let Some(id) = group_of(row)? else { continue };
-                let group = groups.entry(id).or_insert_with(|| self.table.none());
+                let group = groups.entry(id).or_insert_with(|| self.table.rows(Vec::new()));
                 if is_used { &mut group.used } else { &mut group.dropped }.push(row);
             }
         }
@@ -158,20 +182,40 @@ impl<'a> Rows<'a> {
         Ok(groups)
     }
 
-    /// Joins two choices of rows, which must be of the same table.
-    pub fn union(&self, other: &Rows<'a>) -> Rows<'a> {
-        let merged = |a: &[u32], b: &[u32]| {
-            let mut rows = [a, b].concat();
-            rows.sort();
-            rows.dedup();
-            rows
-        };
-        Rows {
-            table: self.table,
-            used: merged(&self.used, &other.used),
-            dropped: merged(&self.dropped, &other.dropped),
-            undecided: merged(&self.undecided, &other.undecided),
+    /// Puts some of the groups that `split_by` gave for this expression together again.
+    pub fn rejoin<'g>(
+        &self,
+        formula: &Formula,
+        groups: impl IntoIterator<Item = (&'g String, &'g Rows<'g>)>,
+    ) -> Rows<'a> {
+        let (mut joined, mut keys) = (self.table.rows(Vec::new()), Vec::new());
+        for (key, rows) in groups {
+            keys.push(key.clone());
+            joined.add(rows);
         }
+        if keys.is_empty() {
+            return self.table.none();
+        }
+        Rows { choice: self.choice.with_value(formula, keys), ..joined }.sorted()
+    }
+
+    /// Joins two sets of rows that have none in common. The caller records the choice.
+    pub fn union(mut self, other: &Rows<'_>) -> Rows<'a> {
+        self.add(other);
+        self.sorted()
+    }
+
+    fn add(&mut self, other: &Rows<'_>) {
+        self.used.extend(&other.used);
+        self.dropped.extend(&other.dropped);
+        self.undecided.extend(&other.undecided);
+    }
+
+    fn sorted(mut self) -> Rows<'a> {
+        for rows in [&mut self.used, &mut self.dropped, &mut self.undecided] {
+            rows.sort();
+        }
+        self
     }
 
     /// These rows with the excluded ones put back.

@@ -8,7 +8,7 @@ use super::{Cell, Edition, Entry, Form, Number, Spec, Table, View, ViewNote, not
 use crate::engine::diagnostic::{Code, Located, Problem, Result};
 use crate::engine::expr::Formula;
 use crate::engine::figure::{
-    self, Dataset, Figure, Group, Metric, Part, Pooling, Range, Selection, key_label,
+    self, Basis, Dataset, Figure, Group, Metric, Part, Pooling, Range, Selection, key_label,
 };
 use crate::engine::number::Style;
 use crate::engine::stats::{Estimate, Undefined};
@@ -307,8 +307,13 @@ pub fn exact(name: &str, value: Result<f64, Undefined>, n: usize) -> Figure {
     }
 }
 
-/// Makes an `exact` figure that is about the rows of another figure.
-pub fn exact_of(name: &str, value: Result<f64, Undefined>, basis: &Figure) -> Figure {
+/// Makes an `exact` figure that is about the rows of another figure. `working` says how it follows.
+pub fn exact_of(
+    name: &str,
+    value: Result<f64, Undefined>,
+    basis: &Figure,
+    working: &str,
+) -> Figure {
     let mut figure = exact(name, value, basis.n);
     figure.estimate.units = basis.units;
     Figure {
@@ -317,6 +322,7 @@ pub fn exact_of(name: &str, value: Result<f64, Undefined>, basis: &Figure) -> Fi
         excluded: basis.excluded.clone(),
         unit_label: basis.unit_label.clone(),
         pooling: Pooling::of_inputs([basis]),
+        basis: Basis::of_inputs(working, [(String::new(), &basis.basis)]),
         ..figure
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 
 use super::{Entry, View};
-use crate::engine::figure::Part;
+use crate::engine::figure::{Figure, Part};
 
 const PARTS: [Part; 9] = [
     Part::Value,
@@ -18,8 +18,8 @@ const PARTS: [Part; 9] = [
     Part::High,
     Part::P,
 ];
-const LAST_FIELDS: [&str; 6] =
-    ["excluded", "level", "interval", "undefined", "address", "undecided"];
+const LAST_FIELDS: [&str; 7] =
+    ["excluded", "level", "interval", "undefined", "address", "undecided", "marks"];
 
 /// One field, quoted if need be. Text that a spreadsheet would run gets a leading apostrophe.
 pub fn csv_cell(text: &str) -> Cow<'_, str> {
@@ -37,8 +37,9 @@ pub fn csv_cell(text: &str) -> Cow<'_, str> {
 }
 
 impl View {
-    /// A record for each addressable figure, with unrounded numbers.
-    pub fn csv(&self) -> String {
+    /// A record for each addressable figure, with unrounded numbers. `marks` says what a reader
+    /// must know of a figure, such as that its run is superseded.
+    pub fn csv(&self, marks: impl Fn(&Figure) -> String) -> String {
         let keys: IndexSet<&String> =
             (self.entries.iter()).flat_map(|entry| entry.keys().keys()).collect();
         let fields: Vec<&str> =
@@ -50,7 +51,8 @@ impl View {
         let mut csv = record(keys.iter().map(key_title).chain(titles));
         for entry in &self.entries {
             let values = keys.iter().map(|key| entry.keys().get(*key).cloned());
-            csv += &record(values.map(Option::unwrap_or_default).chain(self.fields(entry)));
+            let fields = self.fields(entry).chain([marks(&entry.figure)]);
+            csv += &record(values.map(Option::unwrap_or_default).chain(fields));
         }
         csv
     }
@@ -86,10 +88,10 @@ mod tests {
     #[test]
     fn a_record_holds_a_whole_figure() {
         let keys = "kind = 'table'\nmetrics = 'sum(x)'\nby = 'value'";
-        let csv = view("", keys, "value,x\n=1,-2.5").unwrap().csv();
+        let csv = view("", keys, "value,x\n=1,-2.5").unwrap().csv(|_| "draft".to_owned());
         let expected = [
-            "group.value,column,value,n,k,units,missing,se,low,high,p,excluded,level,interval,undefined,address,undecided",
-            "'=1,sum(x),-2.5,1,,1,0,,,,,0,,,,v/sum%28x%29?value=%3D1,0",
+            "group.value,column,value,n,k,units,missing,se,low,high,p,excluded,level,interval,undefined,address,undecided,marks",
+            "'=1,sum(x),-2.5,1,,1,0,,,,,0,,,,v/sum%28x%29?value=%3D1,0,draft",
         ];
         assert_eq!(csv.lines().collect::<Vec<_>>(), expected);
     }

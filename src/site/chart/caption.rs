@@ -18,9 +18,22 @@ pub fn uncertainty<'a>(marks: &str, figures: impl IntoIterator<Item = &'a Figure
     }
 }
 
-/// `n = 80`, or `n = 40–80` where the figures differ.
+/// `n = 80`, or `n = 40–80` where the figures differ. A comparison has the n of each arm, as its
+/// table does, and not their sum.
 pub fn n_range<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> String {
-    let sizes: Vec<usize> = figures.into_iter().map(|figure| figure.n).collect();
+    let figures = Vec::from_iter(figures);
+    let arms = |figure: &&Figure| Some([figure.subject.as_ref()?.n, figure.baseline.as_ref()?.n]);
+    let of_arms: Option<Vec<[usize; 2]>> = figures.iter().map(arms).collect();
+    match of_arms.as_deref() {
+        Some(&[[ours, theirs]]) if ours != theirs => {
+            format!("n = {} vs {}", grouped(ours), grouped(theirs))
+        }
+        Some(pairs @ [_, ..]) => format!("{} per arm", span_of(pairs.concat())),
+        _ => span_of(figures.iter().map(|figure| figure.n).collect()),
+    }
+}
+
+fn span_of(sizes: Vec<usize>) -> String {
     match (sizes.iter().min(), sizes.iter().max()) {
         (Some(least), Some(most)) if least < most => {
             format!("n = {}–{}", grouped(least), grouped(most))

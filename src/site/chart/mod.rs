@@ -23,7 +23,7 @@ mod text;
 
 use indexmap::IndexMap;
 
-pub use badge::badge;
+pub use badge::{badge, fate_badge};
 pub use svg::{Chart, STYLESHEET};
 
 use crate::engine::figure::{Figure, Kind};

@@ -1,10 +1,13 @@
 //! What a version of the rules changed since the one that it follows.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 
 use crate::site::chart;
 use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
+use crate::site::model::Site;
 use crate::tools::diff::{self, Diff, DiffSection};
 
 #[derive(Template)]
@@ -25,7 +28,9 @@ struct Changes {
 /// Rules that cannot be compared are no reason to withhold the site.
 pub fn between(links: &Links, from: &str, to: &str) -> Html {
     let project = links.site.checked.project();
-    let diff = match diff::between(project, from, to, &diff::Options::default()) {
+    let options =
+        diff::Options { runs: Some(runs_in_line(links.site, from)), ..Default::default() };
+    let diff = match diff::between(project, from, to, &options) {
         Ok(diff) => diff,
         Err(why) => {
             return html!("<p>The two cannot be compared: {}.</p>", Html::phrase(&why.message));
@@ -54,6 +59,28 @@ pub fn between(links: &Links, from: &str, to: &str) -> Html {
         transitions: transitions.collect(),
         notes: diff.all_notes().iter().map(|it| Html::phrase(it)).collect(),
     })
+}
+
+/// The runs that are sealed or cited under a version that shares an ancestor with this one.
+/// Any other run was never meant to be scored by these rules.
+fn runs_in_line(site: &Site, version: &str) -> BTreeSet<String> {
+    let versions = &site.project.methodologies;
+    let count = versions.all().len();
+    let ancestry = |name: &str| {
+        let line = std::iter::successors(versions.get(name).ok(), |version| {
+            versions.get(version.methodology.follows.as_deref()?).ok()
+        });
+        // Versions may follow each other in a circle, which the check reports.
+        line.take(count).map(|version| &version.name).collect::<BTreeSet<_>>()
+    };
+    let line = ancestry(version);
+    let sealed = site.project.store.runs().map(|run| (run.name(), &run.record.methodology));
+    let scorings = site.cited().map(|it| &it.runs).chain(site.views.values().map(|it| &it.runs));
+    let cited = scorings.flat_map(|runs| runs.iter()).map(|it| (it.run.as_str(), &it.methodology));
+    let scored: BTreeSet<_> = sealed.chain(cited).collect();
+    let is_related = |name: &String| !ancestry(name).is_disjoint(&line);
+    let related = scored.into_iter().filter(|(_, name)| name.as_ref().is_some_and(is_related));
+    related.map(|(run, _)| run.to_owned()).collect()
 }
 
 fn table(section: DiffSection, cell: impl Fn(usize, &str) -> Html) -> Html {

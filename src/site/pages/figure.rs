@@ -2,23 +2,19 @@
 
 use askama::Template;
 
-use super::{Page, Section, attempts, cell, provenance};
-use crate::engine::diagnostic::{Result, abbreviate, shell_word};
-use crate::engine::figure::{Figure, Kind, Part, Trace};
-use crate::engine::number::grouped;
-use crate::engine::project::{Derivation, Query};
+use super::{Page, Section, account, attempts, commands, provenance};
+use crate::engine::diagnostic::Result;
+use crate::engine::figure::{Address, Figure, Kind, Part};
+use crate::engine::project::{CONFIG_FILE, Derivation};
 use crate::engine::stats::Method;
 use crate::site::chart;
-use crate::site::html::{Fill, Html, Table, facts, html};
+use crate::site::html::{Fill, Html, facts, html};
 use crate::site::links::{Links, part_address};
-use crate::site::marks::EvidenceMark;
+use crate::site::marks::{EvidenceMark, has_sealed_rules};
 use crate::site::model::{FigureEntry, Site};
 use crate::site::paths;
 use crate::site::shown::small_print;
-
-pub const SAMPLE_ROWS: usize = 5;
-const LISTED_GROUPS: usize = 30;
-const LONGEST_VALUE: usize = 120;
+use crate::tools::sql;
 
 #[derive(Template)]
 #[template(path = "site/figure.html")]
@@ -34,39 +30,24 @@ struct FigurePage<'a> {
     notes: Vec<Html>,
     attempts: Option<Html>,
     definition: Html,
-    arms: Vec<ArmTrace>,
+    account: Html,
     runs: Html,
     files: Html,
     cited_by: Vec<Html>,
-    commands: String,
+    commands: Html,
     citation: String,
     /// The image's address, and Markdown that shows it.
     badge: Option<(String, String)>,
 }
 
-struct ArmTrace {
-    name: Option<&'static str>,
-    /// Each step has its count of rows, that count in per cent of the largest, and its description.
-    funnel: Vec<(String, usize, Html)>,
-    /// The groups or strata whose mean it is, and how many more there are.
-    averaged: Option<(Html, usize)>,
-    sample: Html,
-    unlisted: usize,
-}
-
 pub fn page(site: &Site, entry: &FigureEntry) -> Result<Page> {
     let links = Links::from(site, &entry.path);
-    let (figure, name) = (entry.figure, entry.name());
-    let derivation = match (entry.view, entry.cited) {
-        (None, Some(cited)) => Some(site.checked.evidence.derivation(&cited.address, SAMPLE_ROWS)?),
-        _ => cell::derivation(site, entry),
-    };
-    let traces = derivation.as_ref().map_or(&[][..], |it| &it.arms);
-    let is_used = |run: &str, file: &str| {
-        let mut used = traces.iter().flat_map(|trace| &trace.files);
-        traces.is_empty() || used.any(|it| it.run == run && it.file == file)
-    };
-    let names = if traces.len() == 2 { [Some("Subject"), Some("Baseline")] } else { [None; 2] };
+    let (figure, name, evidence) = (entry.figure, entry.name(), &site.checked.evidence);
+    let query = site.project.query(&Address::parse(&entry.address)?)?;
+    let arms = evidence.arms(&query, figure)?;
+    let followed = &arms[..arms.len().min(account::MOST_ARMS)];
+    let derivation = evidence.derive(figure, &entry.runs, followed, account::SAMPLE_ROWS)?;
+    let has_sql = sql::has_query(&site.project.store, figure, followed);
     let stated = EvidenceMark::label(&format!("{name}: {}", figure.summary()), &entry.marks);
     let notes = figure
         .undefined_text()
@@ -77,19 +58,19 @@ pub fn page(site: &Site, entry: &FigureEntry) -> Result<Page> {
         entry,
         up: links.to(paths::FIGURES, "Figure"),
         scope: entry.scope(),
-        description: derivation.as_ref().and_then(|it| it.description.as_deref()),
-        notices: provenance::notices(&entry.marks),
+        description: derivation.description.as_deref(),
+        notices: provenance::notices(site, &entry.marks, &entry.runs),
         small_print: small_print("", figure, Part::Value).join(", "),
         chart: chart::interval(figure).map(|chart| Html::trusted(chart.inline())),
         numbers: numbers(entry),
         notes: notes.map(|note| provenance::sentence(&note)).collect(),
         attempts: attempts::table(&links, entry),
-        definition: definition(&links, entry, derivation.as_ref()),
-        arms: traces.iter().zip(names).map(arm).collect(),
+        definition: definition(&links, entry, &derivation),
+        account: account::render(&derivation, &arms),
         runs: provenance::runs(&links, &entry.runs),
-        files: provenance::files(&links, &entry.runs, is_used),
+        files: account::files(&links, &derivation, &arms),
         cited_by: provenance::references(&links, &entry.cited_by),
-        commands: commands(site, entry),
+        commands: commands::of_figure(&links, &entry.address, has_sql),
         citation: provenance::citation(site, &stated, &entry.runs, &entry.path),
         badge: entry.cited.map(|_| {
             let image = links.href(&paths::badge(&entry.address));
@@ -103,6 +84,7 @@ pub fn page(site: &Site, entry: &FigureEntry) -> Result<Page> {
         description: EvidenceMark::label(&figure.summary(), &entry.marks),
         content,
         figure: Some(entry.address.clone()),
+        scripts: commands::scripts(site),
         ..Page::default()
     };
     Ok(if entry.cited.is_some() { page.searchable("Figure", &entry.address) } else { page })
@@ -168,67 +150,27 @@ fn numbers(entry: &FigureEntry) -> Html {
     ])
 }
 
-fn definition(links: &Links, entry: &FigureEntry, derivation: Option<&Derivation>) -> Html {
+fn definition(links: &Links, entry: &FigureEntry, derivation: &Derivation) -> Html {
     let site = links.site;
-    let arms = derivation.iter().flat_map(|it| it.arms.first());
-    let columns = (arms.flat_map(|trace| &trace.definitions))
-        .map(|(name, formula)| html!("<p><code>{} = {}</code></p>", name, formula));
     let named = entry.cited.and_then(|it| site.project.config.figures.get(&it.address.target.name));
     let operands =
         named.into_iter().flat_map(|named| named.operands()).filter_map(|(name, part)| {
             let input = site.figures.get(name)?;
             Some(html!("<p>{}: {}</p>", Html::code(name), links.figure(input, part)))
         });
-    let formula = derivation.map_or(&entry.figure.metric, |it| &it.formula);
     let view = entry.view.map(|view| links.to(&paths::view(&view.name, "html"), &view.title));
-    let formula_title = if derivation.is_some() { "As written" } else { "Worked out from" };
+    let is_formula = entry.figure.basis.working.is_none() || named.is_some();
+    let is_unsealed = derivation.is_added_later && !has_sealed_rules(site.project, &entry.runs);
+    let unsealed = || {
+        let config = links.to(&paths::copy(CONFIG_FILE), CONFIG_FILE);
+        html!("{}. No rules were sealed with the rows, so nothing shows which came first.", config)
+    };
     facts([
-        ("In words", derivation.map(|it| provenance::sentence(&it.in_words))),
+        ("In words", Some(provenance::sentence(&derivation.in_words))),
         ("A cell of", view),
-        (formula_title, Some(Html::code(formula))),
-        ("Where", Some(columns.chain(operands).collect())),
+        ("As written", is_formula.then(|| Html::code(&derivation.formula))),
+        ("Where", Some(operands.collect())),
+        ("Defined in", is_unsealed.then(unsealed)),
         ("Address", Some(Html::code(&entry.address))),
     ])
-}
-
-fn arm((trace, name): (&Trace, Option<&'static str>)) -> ArmTrace {
-    let most = trace.funnel.iter().map(|stage| stage.rows).max().unwrap_or(0).max(1);
-    let funnel = trace.funnel.iter().map(|stage| {
-        let share = (stage.rows * 100).div_ceil(most);
-        (grouped(stage.rows), share, Html::phrase(&stage.step))
-    });
-    let rows = trace.rows.iter().map(|row| {
-        let place = format!("{}:{}", row.file, row.line).html();
-        let values = row.values.iter().map(|it| abbreviate(it, LONGEST_VALUE).html());
-        [place].into_iter().chain(values).collect()
-    });
-    let titles = ["File and line".to_owned()].into_iter().chain(trace.columns.clone());
-    let used = trace.funnel.last().map_or(0, |stage| stage.rows);
-    let groups = trace.averaged.iter().take(LISTED_GROUPS);
-    let groups = groups.map(|it| vec![it.name.html(), it.text.html(), grouped(it.n).html()]);
-    let groups = Table::of(&["The plain mean of", "Value", "n"], groups);
-    let more = trace.averaged.len().saturating_sub(LISTED_GROUPS);
-    ArmTrace {
-        name,
-        averaged: (!trace.averaged.is_empty()).then_some((groups, more)),
-        funnel: funnel.collect(),
-        sample: Table::titled(titles, rows),
-        unlisted: used.saturating_sub(trace.rows.len()),
-    }
-}
-
-fn commands(site: &Site, entry: &FigureEntry) -> String {
-    let target =
-        if site.base_url.is_some() { site.url(&entry.path) } else { entry.address.clone() };
-    let mut lines =
-        vec![format!("recount explain {}", shell_word(&target)), provenance::check_command(site)];
-    if matches!(entry.cited.map(|cited| &cited.query), Some(Query::Rows(_))) {
-        lines.push(
-            "\n# In a copy of the project: every row used, or the figure from DuckDB".to_owned(),
-        );
-        let address = shell_word(&entry.address);
-        lines.push(format!("recount explain {address} --rows"));
-        lines.push(format!("recount explain {address} --sql | duckdb"));
-    }
-    lines.join("\n")
 }

@@ -3,15 +3,15 @@
 use askama::Template;
 
 use crate::engine::check::{CheckedFinding, CheckedTest};
-use crate::engine::diagnostic::counted;
-use crate::engine::document::Status;
+use crate::engine::diagnostic::{Span, counted};
+use crate::engine::document::{Finding, Status, UncheckedReason, results_in};
 use crate::engine::figure::Part;
 use crate::engine::gate::Verdict;
 use crate::engine::number::plain;
 use crate::site::html::{Fill, Html, facts, html};
 use crate::site::links::Links;
 use crate::site::marks::EvidenceMark;
-use crate::site::model::FigureEntry;
+use crate::site::model::{FigureEntry, Site};
 
 #[derive(Template)]
 #[template(path = "site/overview.html")]
@@ -69,14 +69,17 @@ pub fn overview(links: &Links) -> Html {
 }
 
 fn overview_line(links: &Links, checked: &CheckedFinding) -> (Html, Html) {
-    let link = links.reference(&links.site.place_of(checked));
+    let place = links.site.place_of(checked);
+    let href = format!("{}#{}", links.href(&place.path), checked.finding.spec.id.value);
+    let title = with_unchecked(&place.title, unchecked_in_title(links.site, checked), Fill::html);
+    let link = html!("<a href=\"{}\">{}</a>", href, title);
     if checked.finding.spec.status.value == Status::Retracted {
         return (html!("<s>{}</s>", link), Html::default());
     }
     let mut evidence = Vec::new();
     if let [first, others @ ..] = &checked.tests[..] {
         let entry = links.site.entry(first.cited.as_ref());
-        let label = entry.map(|entry| html!("{} ", entry.label()));
+        let label = entry.map(|entry| html!("{}: ", entry.name()));
         evidence.push(html!("{}{}", label.unwrap_or_default(), result(links, first)));
         if !others.is_empty() {
             evidence.push(counted(others.len(), "more test").html());
@@ -87,6 +90,42 @@ fn overview_line(links: &Links, checked: &CheckedFinding) -> (Html, Html) {
     }
     evidence.retain(|it| !it.is_empty());
     (link, Html::join(evidence, " · "))
+}
+
+/// The places in a finding's title of the numbers that nothing checks.
+pub fn unchecked_in_title(site: &Site, checked: &CheckedFinding) -> Vec<Span> {
+    let Finding { title, heading, .. } = &checked.finding;
+    let Some(document) = site.document(&checked.file).map(|it| it.checked) else {
+        return Vec::new();
+    };
+    let first = document.numbers.partition_point(|it| it.span.start < heading.start);
+    let numbers = document.numbers[first..].iter().take_while(|it| it.span.start < heading.end);
+    let numbers = numbers.filter(|it| it.reason != UncheckedReason::Given);
+    let texts: Vec<&str> = numbers.map(|it| it.text.as_str()).collect();
+    let mut spans = results_in(title);
+    spans.retain(|span| {
+        let found = &title[span.clone()];
+        texts.iter().any(|text| found.contains(text) || text.contains(found))
+    });
+    spans
+}
+
+/// A caveat or a reason.
+fn note(text: &str) -> Html {
+    with_unchecked(text, results_in(text), Html::phrase)
+}
+
+/// Marks these places in a text as unchecked. `words` renders what lies between them.
+fn with_unchecked(text: &str, spans: Vec<Span>, words: impl Fn(&str) -> Html) -> Html {
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for span in spans {
+        pieces.push(words(&text[done..span.start]));
+        done = span.end;
+        let meaning = "Not checked against any rows";
+        pieces.push(html!("<span class=\"unchecked\" title=\"{}\">{}</span>", meaning, text[span]));
+    }
+    pieces.push(words(&text[done..]));
+    pieces.into_iter().collect()
 }
 
 /// Opens the finding's section, with its status and tags above the heading.
@@ -111,14 +150,14 @@ pub fn retraction(checked: &CheckedFinding) -> Html {
     if spec.status.value != Status::Retracted {
         return Html::default();
     }
-    html!("<p class=\"notice\"><strong>Retracted.</strong> {}</p>\n", Html::phrase(reason))
+    html!("<p class=\"notice\"><strong>Retracted.</strong> {}</p>\n", note(reason))
 }
 
 /// Lists the evidence after the finding's words, and closes its section.
 pub fn end(links: &Links, checked: &CheckedFinding) -> Html {
     let (site, spec) = (links.site, &checked.finding.spec);
     let tests = checked.tests.iter().map(|test| test_line(links, test));
-    let caveats = spec.caveats.iter().map(|it| html!("<p>{}</p>", Html::phrase(it)));
+    let caveats = spec.caveats.iter().map(|it| html!("<p>{}</p>", note(it)));
     let related = spec.related.iter().filter_map(|id| {
         let other = site.checked.findings.iter().find(|it| it.finding.spec.id == *id)?;
         Some(links.reference(&site.place_of(other)))

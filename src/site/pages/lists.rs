@@ -54,7 +54,7 @@ pub fn views_table<'a>(links: &Links, views: impl Iterator<Item = &'a ViewEntry<
         let download = |kind, text| links.download(&paths::view(&view.name, kind), text);
         let title = links.to(&paths::view(&view.name, "html"), &view.title);
         vec![
-            html!("{}{}", title, links.tags(&entry.marks)),
+            html!("{}{}", title, super::mixed::tags(links, entry)),
             view.kind.name().html(),
             html!("{}, {}", download("csv", "CSV"), download("svg", "SVG")),
         ]
@@ -223,17 +223,25 @@ fn search(_: &Site) -> Page {
 }
 
 pub fn not_found(site: &Site) -> Page {
-    let root = site.base_url.as_deref().unwrap_or("/");
+    // The host shows this page at any address, so its links cannot be relative.
+    let links = Links { site, root: site.base_url.clone().unwrap_or_else(|| "/".to_owned()) };
+    let withdrawn = site.project.store.runs().filter_map(|run| {
+        let notice = run.withdrawal()?;
+        Some(vec![links.run(run.name()), notice.day().html(), notice.reason.html()])
+    });
+    let withdrawn = Table::of(&["Run", "Withdrawn", "Reason"], withdrawn);
+    let heading = if withdrawn.is_empty() { "" } else { "<h2>Runs that were taken down</h2>\n" };
     Page {
         path: paths::NOT_FOUND.to_owned(),
         title: "Page not found".to_owned(),
         content: html!(
-            "<h1>Page not found</h1>\n<p class=\"lede\">A figure keeps its page for as long as it is \
-             cited. If this one is gone, its run may have been superseded: see <a href=\"{0}{1}\">the \
-             runs</a>, or start from <a href=\"{0}{2}\">the findings</a>.</p>",
-            root,
-            paths::RUNS,
-            paths::LEDGER
+            "<h1>Page not found</h1>\n<p class=\"lede\">This site has no record of that address. If \
+             it was a figure's, its run may have been superseded or withdrawn: see {}, or start \
+             from {}.</p>\n{}{}",
+            links.to(paths::RUNS, "the runs"),
+            links.to(paths::LEDGER, "the findings"),
+            Html::trusted(heading),
+            withdrawn
         ),
         ..Page::default()
     }

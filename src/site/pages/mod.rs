@@ -1,13 +1,16 @@
 //! The content of each kind of page.
 
+mod account;
 mod attempts;
-mod cell;
 mod changes;
+mod commands;
 mod document;
 mod figure;
 pub mod finding;
+pub mod former;
 mod lists;
 mod methodology;
+mod mixed;
 mod provenance;
 mod run;
 pub mod view;
@@ -99,6 +102,9 @@ pub fn all<'a>(site: &'a Site<'a>, files: &'a Files) -> Vec<Job<'a>> {
     }
     for entry in site.figures.values() {
         jobs.push(Box::new(move || figure::page(site, entry)));
+    }
+    for figure in &site.former {
+        jobs.push(Box::new(move || Ok(former::page(site, figure))));
     }
     for list in lists::ALL {
         jobs.push(Box::new(move || Ok(list(site))));

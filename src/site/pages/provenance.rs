@@ -1,9 +1,9 @@
 //! The closing sections that figures and views share: sources, citation and commands.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 
-use crate::engine::archive::SourceFile;
-use crate::engine::diagnostic::shell_word;
+use crate::engine::archive::{Run, SourceFile};
+use crate::engine::diagnostic::{listed, shell_word};
 use crate::engine::number::grouped;
 use crate::engine::project::Scoring;
 use crate::site::html::{Fill, Html, Table, html};
@@ -20,9 +20,25 @@ pub fn check_command(site: &Site) -> String {
     format!("recount check{}", url.unwrap_or_default())
 }
 
-pub fn notices(marks: &[EvidenceMark]) -> Html {
+/// A mark that is true of only some of the runs names them.
+pub fn notices(site: &Site, marks: &[EvidenceMark], runs: &[Scoring]) -> Html {
     let notice = |mark: &EvidenceMark| {
-        html!("<p class=\"notice\"><strong>{}.</strong> {}</p>\n", mark.name(), mark.meaning())
+        let has_it = |it: &&Scoring| EvidenceMark::of_scoring(site.project, it).contains(mark);
+        let names: Vec<&String> = runs.iter().filter(has_it).map(|it| &it.run).collect();
+        if names.is_empty() || names.len() == runs.len() {
+            let name = mark.name();
+            return html!(
+                "<p class=\"notice\"><strong>{}.</strong> {}</p>\n",
+                name,
+                mark.meaning()
+            );
+        }
+        html!(
+            "<p class=\"notice\"><strong>Partly {}.</strong> Of the rows from {}: {}</p>\n",
+            mark.name(),
+            Html::phrase(&listed(names)),
+            mark.meaning()
+        )
     };
     marks.iter().map(notice).collect()
 }
@@ -42,25 +58,53 @@ pub fn runs(links: &Links, runs: &[Scoring]) -> Html {
     Table::of(&["Run", "Sealed", "Run hash"], runs.iter().filter_map(row))
 }
 
-/// The row files for which `is_used` holds, given the run and the file's name.
-pub fn files(links: &Links, runs: &[Scoring], is_used: impl Fn(&str, &str) -> bool) -> Html {
-    let mut seen = HashSet::new();
-    let distinct = runs.iter().filter(|scoring| seen.insert(&scoring.run));
-    let used = distinct
-        .flat_map(|scoring| links.site.project.store.get(&scoring.run))
-        .flat_map(|run| run.record.row_files().map(move |file| (run, file)))
-        .filter(|(run, file)| is_used(run.name(), &file.name));
-    let used: Vec<_> = used.collect();
-    let rows = used.iter().take(MOST_FILES).map(|(run, file)| {
-        let rows = grouped(file.rows.unwrap_or_default()).html();
-        vec![downloads(links, run.folder(), file), rows, Html::hash(&file.sha256)]
+/// Every row file of these runs.
+pub fn files(links: &Links, runs: &[Scoring]) -> Html {
+    let names: IndexSet<&str> = runs.iter().map(|scoring| scoring.run.as_str()).collect();
+    let runs = names.into_iter().flat_map(|name| links.site.project.store.get(name));
+    let files = runs.flat_map(|run| run.record.row_files().map(move |file| (&**run, file)));
+    files_table(links, files.map(|(run, file)| Source { run, file, tables: Vec::new() }).collect())
+}
+
+/// A file that a figure reads.
+pub struct Source<'a> {
+    pub run: &'a Run,
+    pub file: &'a SourceFile,
+    /// The tables that read it, where the figure has several.
+    pub tables: Vec<&'a str>,
+}
+
+pub fn files_table(links: &Links, sources: Vec<Source>) -> Html {
+    let has_runs = sources.iter().any(|it| it.run.name() != sources[0].run.name());
+    let has_tables = sources.iter().any(|it| !it.tables.is_empty());
+    let rows = sources.iter().take(MOST_FILES).map(|Source { run, file, tables }| {
+        let cells = [
+            Some(downloads(links, run.folder(), file)),
+            has_runs.then(|| links.run(run.name())),
+            has_tables.then(|| Html::join(tables.iter().map(|it| Html::code(it)), ", ")),
+            Some(grouped(file.rows.unwrap_or_default()).html()),
+            Some(stored_hashes(run, file)),
+        ];
+        cells.into_iter().flatten().collect()
     });
-    let table = Table::of(&["File", "#Rows", "SHA-256, uncompressed"], rows);
-    if used.len() <= MOST_FILES {
+    let titles =
+        [Some("File"), has_runs.then_some("Run"), has_tables.then_some("Table"), Some("#Rows")];
+    let titles: Vec<&str> = titles.into_iter().flatten().chain([STORED_HASH]).collect();
+    let table = Table::of(&titles, rows);
+    if sources.len() <= MOST_FILES {
         return table;
     }
-    let more = grouped(used.len() - MOST_FILES);
-    html!("{}<p class=\"note\">And {} more, on the run's page.</p>", table, more)
+    let more = grouped(sources.len() - MOST_FILES);
+    let pages = if has_runs { "the runs' pages" } else { "the run's page" };
+    html!("{}<p class=\"note\">And {} more, on {}.</p>", table, more, pages)
+}
+
+pub const STORED_HASH: &str = "SHA-256 of the download";
+
+/// The hash of each stored part, which is what a reader who downloads it can compare.
+pub fn stored_hashes(run: &Run, file: &SourceFile) -> Html {
+    let hashes = file.parts.iter().filter_map(|part| run.hash_of_part(part));
+    Html::join(hashes.map(Html::hash), "<br>")
 }
 
 /// A source's name as a link to its stored part, or followed by a link to each.
@@ -103,7 +147,11 @@ pub fn badge_snippet(site: &Site, address: &str) -> String {
 
 /// Makes a sentence of a clause, with a capital letter and a full stop.
 pub fn sentence(clause: &str) -> Html {
-    let mut letters = clause.chars();
-    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-    Html::phrase(&format!("{first}{}.", letters.as_str().trim_end_matches('.')))
+    Html::phrase(&format!("{}.", capitalised(clause).trim_end_matches('.')))
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
 }

@@ -2,9 +2,9 @@
 
 use askama::Template;
 
-use super::{Page, Section, provenance};
-use crate::engine::archive::{Rewrite, Run, SourceFile, layout};
-use crate::engine::diagnostic::{counted, shell_word};
+use super::{Page, Section, commands, provenance};
+use crate::engine::archive::{Rewrite, Run, SourceFile, layout, sha256_hex};
+use crate::engine::diagnostic::counted;
 use crate::engine::gate::GateOutcome;
 use crate::engine::number::grouped;
 use crate::engine::project::Scoring;
@@ -32,7 +32,10 @@ struct RunPage<'a> {
     gates: Html,
     views: Html,
     figures: Html,
-    commands: String,
+    former: Html,
+    commands: Html,
+    /// The files that no manifest lists, each as its hash, two spaces and its name.
+    unlisted: String,
 }
 
 pub fn page(site: &Site, run: &Run) -> Page {
@@ -49,7 +52,9 @@ pub fn page(site: &Site, run: &Run) -> Page {
         title,
         successor: run.superseded_by.as_ref().map(|it| (links.run(&it.run), it.reason.as_str())),
         illustrative: provenance::notices(
+            site,
             record.illustrative.then_some(EvidenceMark::Illustrative).as_slice(),
+            &[],
         ),
         about: about(&links, run),
         published: links.href(layout::PUBLISHED),
@@ -59,7 +64,9 @@ pub fn page(site: &Site, run: &Run) -> Page {
         gates: gates_table(gates),
         views: super::lists::views_table(&links, views),
         figures: super::lists::figures_table(&links, figures),
-        commands: commands(run),
+        former: super::former::of_run(&links, run),
+        commands: commands::of_run(&links, run),
+        unlisted: unlisted(run),
     });
     let sealed = format!("{} sealed on {}", counted(record.rows(), "row"), record.day());
     let words = [&record.name, run.hash()]
@@ -72,7 +79,7 @@ pub fn page(site: &Site, run: &Run) -> Page {
         title: title.to_owned(),
         description: EvidenceMark::label(&sealed, &EvidenceMark::of_run(run)),
         content,
-        scripts: &["rehash.js"],
+        scripts: &["rehash.js", "commands.js"],
         ..Page::default()
     };
     page.searchable("Run", &words.collect::<Vec<_>>().join(" "))
@@ -113,15 +120,18 @@ fn sources(links: &Links, run: &Run) -> Html {
             Some(_) => html!("<s>{}</s>", file.name),
             None => provenance::downloads(links, run.folder(), file),
         };
+        let unpublished =
+            if file.rewritten.is_some() { " <small>not published</small>" } else { "" };
         vec![
             name,
             how_read(file).html(),
             file.rows.map_or("–".to_owned(), grouped).html(),
             size(file.bytes()).html(),
-            Html::hash(&file.sha256),
+            provenance::stored_hashes(run, file),
+            html!("{}{}", Html::hash(&file.sha256), Html::trusted(unpublished)),
         ]
     };
-    let titles = ["File", "Read as", "#Rows", "#Size", "SHA-256 of the source"];
+    let titles = ["File", "Read as", "#Rows", "#Size", provenance::STORED_HASH, "Of the original"];
     Table::of(&titles, run.record.sources.iter().map(row))
 }
 
@@ -180,6 +190,11 @@ fn tag_files(links: &Links, run: &Run) -> Html {
     Html::join(files.map(|file| link(file.path)), ", ")
 }
 
+fn unlisted(run: &Run) -> String {
+    let line = |name| Some(format!("{}  {name}\n", sha256_hex(run.tag(name)?)));
+    [layout::SIGNATURE, layout::NOTICE].into_iter().filter_map(line).collect()
+}
+
 fn lineage<'a>(links: &Links<'a>, run: &'a Run) -> Vec<(Html, Option<&'a str>)> {
     let store = &links.site.project.store;
     let names =
@@ -213,21 +228,4 @@ pub fn gates_table<'a>(gates: impl Iterator<Item = &'a GateOutcome>) -> Html {
         vec![gate.name.html(), demand, result]
     };
     Table::of(&["Gate", "Demands", "Result"], gates.map(row))
-}
-
-fn commands(run: &Run) -> String {
-    let name = shell_word(run.name());
-    let signers = if run.is_signed() { " --signers allowed_signers" } else { "" };
-    let mut manifests = vec![layout::TAG_MANIFEST];
-    if run.withdrawal().is_none() {
-        manifests.push(layout::MANIFEST);
-    }
-    format!(
-        "recount verify {name} --expect {}{signers}\n\n\
-         # Or without recount\ncd {}\nsha256sum -c {}\ncd {name}\nsha256sum -c {}",
-        run.hash(),
-        layout::PUBLISHED,
-        layout::INDEX,
-        manifests.join(" ")
-    )
 }

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::mixed::{self, Labeller};
 use super::{Page, Section, provenance};
 use crate::engine::diagnostic::Result;
 use crate::engine::view::{self, Cell, Form, Kind, View, ViewNote};
@@ -33,7 +34,8 @@ struct Block {
 
 impl Block {
     fn new(links: &Links, entry: &ViewEntry, chart: &Chart) -> Block {
-        let view = entry.view;
+        let (view, labeller) = (entry.view, Labeller { project: links.site.project, entry });
+        let marked = |cell| html!("{}{}", links.cell(cell), links.tags(&labeller.cell(cell)));
         let notes = view.notes.iter().filter(|note| !matches!(note, ViewNote::Source(_)));
         let (notation, notes): (Vec<_>, Vec<_>) = notes.partition(|note| note.is_notation());
         let [notation, notes] = [notation, notes]
@@ -42,9 +44,9 @@ impl Block {
             notation,
             notes,
             title: None,
-            headline: view.headline.iter().map(|cell| links.cell(cell)).collect(),
+            headline: view.headline.iter().map(marked).collect(),
             chart: Html::trusted(chart.inline()),
-            tables: view.tables.iter().map(|it| table(links, it)).collect(),
+            tables: view.tables.iter().map(|it| table(links, it, &labeller)).collect(),
             is_open: true,
             source: links.scorings(&entry.runs),
             csv: links.download(&paths::view(&view.name, "csv"), "CSV"),
@@ -59,24 +61,31 @@ pub fn block(links: &Links, entry: &ViewEntry) -> Html {
     let is_dense = numbers(view).any(|number| number.form == Form::Full);
     let link = links.to(&paths::view(&view.name, "html"), &view.title);
     Html::trusted(Block {
-        title: Some(html!("{}{}", link, links.tags(&entry.marks))),
+        title: Some(html!("{}{}", link, mixed::tags(links, entry))),
         is_open: view.kind == Kind::Accuracy || (view.kind == Kind::Table && !is_dense),
-        ..Block::new(links, entry, &chart::draw(view))
+        ..Block::new(links, entry, &draw(links.site, entry))
     })
 }
 
-fn table(links: &Links, table: &view::Table) -> Html {
+/// A chart that is passed on alone still has to say what its rows are.
+fn draw(site: &Site, entry: &ViewEntry) -> Chart {
+    chart::draw(&Labeller { project: site.project, entry }.for_chart())
+}
+
+fn table(links: &Links, table: &view::Table, labeller: &Labeller) -> Html {
+    let marks = labeller.table(table);
     let column = |(at, title): (usize, &String)| Column {
-        title: title.clone(),
+        title: EvidenceMark::label(title, &marks.columns[at]),
         is_numeric: table.is_numeric(at),
     };
-    let row = |cells: &Vec<Cell>| cells.iter().map(|cell| links.cell(cell)).collect();
+    let cell = |(cell, marks): (&Cell, &Vec<_>)| html!("{}{}", links.cell(cell), links.tags(marks));
+    let row = |(cells, marks): (&Vec<Cell>, &Vec<_>)| cells.iter().zip(marks).map(cell).collect();
     Html::trusted(Table {
         caption: table.caption.clone(),
         columns: table.header.iter().enumerate().map(column).collect(),
         labels: table.labels,
         has_total: table.has_total(),
-        rows: table.rows.iter().map(row).collect(),
+        rows: table.rows.iter().zip(&marks.cells).map(row).collect(),
     })
 }
 
@@ -85,10 +94,12 @@ pub fn page(site: &Site, entry: &ViewEntry, files: &Files) -> Result<Page> {
     let view = entry.view;
     let path = paths::view(&view.name, "html");
     let links = Links::from(site, &path);
-    // A chart that is passed on alone still has to say what its rows are.
-    let title = EvidenceMark::label(&view.title, &entry.marks);
-    let chart = chart::draw(&View { title: title.clone(), ..view.clone() });
-    files.asset(&paths::view(&view.name, "csv"), view.csv())?;
+    let (title, chart) = (mixed::title(entry), draw(site, entry));
+    let csv = view.csv(|figure| {
+        let marks = entry.marks_of(site.project, figure);
+        Vec::from_iter(marks.into_iter().map(EvidenceMark::name)).join(", ")
+    });
+    files.asset(&paths::view(&view.name, "csv"), csv)?;
     files.asset(&paths::view(&view.name, "svg"), chart.file())?;
     let shown_in = provenance::references(&links, &entry.shown_in);
     let about = facts([
@@ -99,11 +110,15 @@ pub fn page(site: &Site, entry: &ViewEntry, files: &Files) -> Result<Page> {
     let content = Html::trusted(ViewPage {
         up: links.to(paths::FIGURES, "View"),
         title: &view.title,
-        notices: provenance::notices(&entry.marks),
+        notices: provenance::notices(
+            site,
+            &[&entry.marks[..], &entry.partly].concat(),
+            &entry.runs,
+        ),
         block: Html::trusted(Block::new(&links, entry, &chart)),
         about,
         runs: provenance::runs(&links, &entry.runs),
-        files: provenance::files(&links, &entry.runs, |_, _| true),
+        files: provenance::files(&links, &entry.runs),
         citation: provenance::citation(site, &title, &entry.runs, &path),
     });
     let page = Page {

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
+use super::origin::Origin;
 use crate::engine::archive::layout::PUBLISHED;
 use crate::engine::diagnostic::{Problem, Result, abbreviate};
 use crate::engine::number::grouped;
-use crate::host::http::{Website, past_limit};
+use crate::host::http::past_limit;
 use crate::site::{MANIFEST, Manifest};
 
 const FORMAT: u64 = 1;
@@ -16,10 +17,10 @@ const MOST_GIB_IN_INPUTS: u64 = 8;
 /// Real projects are shallower, and deep folders are slow to make and to remove.
 const MOST_STEPS: usize = 32;
 
-pub fn fetch(website: &Website) -> Result<Manifest> {
+pub fn fetch(website: &Origin) -> Result<Manifest> {
     let no_site = |cause: String| {
-        Problem::cannot_run(format!("there is no recount site at `{}`: {cause}", website.root))
-            .help("give the address of the site's front page")
+        Problem::cannot_run(format!("there is no recount site at `{}`: {cause}", website.name()))
+            .help("give the address of the site's front page, or the folder of a whole copy of it")
     };
     let json = website.read(MANIFEST, 0)?;
     let json = json.ok_or_else(|| no_site(format!("it has no `{MANIFEST}`")))?;

@@ -6,16 +6,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tempfile::TempDir;
-use url::Url;
 
 use super::listing;
+use super::origin::Origin;
 use super::served::is_for_the_host;
 use crate::engine::archive::Hashing;
 use crate::engine::diagnostic::{Code, Problem, Result};
 use crate::engine::files::Root;
 use crate::engine::project::Project;
 use crate::host::disk::{Disk, confined};
-use crate::host::http::{Website, fetch_each};
+use crate::host::http::fetch_each;
 use crate::host::{Caller, Progress};
 use crate::site::manifest::Input;
 use crate::site::paths::STATIC;
@@ -26,7 +26,7 @@ const SLACK: u64 = 16 << 10;
 
 /// The folder is removed when this is dropped.
 pub struct Mirror {
-    pub(super) website: Website,
+    pub(super) website: Origin,
     pub(super) manifest: Manifest,
     pub(super) root: Root,
     /// The inputs that are absent, or are not what the site lists.
@@ -35,8 +35,7 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    pub(super) fn download(site: Url, caller: &Caller) -> Result<Mirror> {
-        let website = Website::new(site);
+    pub(super) fn download(website: Origin, caller: &Caller) -> Result<Mirror> {
         let manifest = listing::fetch(&website)?;
         let folder = TempDir::with_prefix("recount-")
             .map_err(|error| Problem::io("write in", &std::env::temp_dir(), &error))?;
@@ -71,7 +70,7 @@ impl Mirror {
 }
 
 fn save(
-    website: &Website,
+    website: &Origin,
     input: &Input,
     root: &Path,
     progress: &Progress,

@@ -1,4 +1,4 @@
-//! Checking a hosted site from nothing but its address.
+//! Checking a site from nothing but its address, or from a copy of its folder.
 //!
 //! The host is not trusted. Its list says only what to download: every number is recomputed, and
 //! the site is built again from the downloaded inputs and compared with what is served.
@@ -8,6 +8,7 @@ mod compare;
 mod listing;
 mod marks;
 mod mirror;
+mod origin;
 mod page;
 mod served;
 
@@ -15,18 +16,22 @@ use std::collections::BTreeSet;
 
 pub use address::is_url;
 pub use mirror::Mirror;
+pub use origin::is_site;
 
 use super::paths::STATIC;
 use super::{Content, Manifest};
 use crate::engine::archive::{Demands, Store, Verification};
 use crate::engine::check::{self, Checked};
 use crate::engine::diagnostic::{Code, Problem, Result, Severity, counted};
+use crate::engine::figure::Address;
 use crate::host::Caller;
+use crate::host::http::Website;
+use origin::Origin;
 use served::Served;
 
 /// Checks only hashes: those of the archives, and of every input and page in the site's list.
 pub fn verify(caller: &Caller, url: &str, demands: &Demands) -> Result<Verification> {
-    let mirror = Mirror::download(address::site_root(url)?, caller)?;
+    let mirror = Mirror::download(Origin::at(caller, url)?, caller)?;
     let served = listed_pages(&mirror)?;
     let store = Store::open(&mirror.root)?;
     let mut verification = match demands.hash.as_deref() {
@@ -52,7 +57,7 @@ fn without_the_run(mut verification: Verification, hash: &str) -> Verification {
 /// A check of the site's project, with what is wrong with the site among its problems.
 /// An `Err` whose code is damage means that the site is too broken to be checked.
 pub fn check(caller: &Caller, url: &str, is_strict: bool) -> Result<Checked> {
-    let mirror = Mirror::download(address::site_root(url)?, caller)?;
+    let mirror = Mirror::download(Origin::at(caller, url)?, caller)?;
     let checked = mirror.project().and_then(|project| check::check(&project, &Default::default()));
     let mut checked =
         checked.map_err(|problem| mirror.damage.first().cloned().unwrap_or(problem))?;
@@ -103,7 +108,7 @@ fn differences(mirror: &Mirror, checked: &Checked, served: &mut Served) -> Resul
 /// `wrong-number` is a fault in the site.
 pub fn figure(caller: &Caller, url: &str) -> Result<(Mirror, String)> {
     let (root, path) = address::figure_page(url)?;
-    let mirror = Mirror::download(root, caller)?;
+    let mirror = Mirror::download(Origin::Host(Website::new(root)), caller)?;
     let mut served = Served::default();
     served.fetch(&mirror, [&path])?;
     let address = served.get(&path).and_then(|file| file.page.figure.clone());
@@ -111,14 +116,25 @@ pub fn figure(caller: &Caller, url: &str) -> Result<(Mirror, String)> {
         Problem::cannot_run(format!("the site has no figure at `{path}`"))
             .help("click a number on the site, and give the address of the page that opens")
     })?;
+    require_sound(&mirror, &served)?;
+    Ok((mirror, address))
+}
+
+/// The site in the caller's folder. As in `figure`, the figure's page is checked, if it has one.
+pub fn figure_in_copy(caller: &Caller, address: &Address) -> Result<Mirror> {
+    let mirror = Mirror::download(Origin::at(caller, ".")?, caller)?;
+    let mut served = Served::default();
+    served.fetch(&mirror, [&super::paths::figure(&address.canonical().to_string())])?;
+    require_sound(&mirror, &served)?;
+    Ok(mirror)
+}
+
+fn require_sound(mirror: &Mirror, served: &Served) -> Result<()> {
     if let Some(damage) = mirror.damage.first() {
         return Err(damage.clone());
     }
-    let wrong = marks::check(&mirror.project()?, None, &served);
-    match wrong.into_iter().chain(served.damage(&mirror)).next() {
-        Some(problem) => Err(problem),
-        None => Ok((mirror, address)),
-    }
+    let wrong = marks::check(&mirror.project()?, None, served);
+    wrong.into_iter().chain(served.damage(mirror)).next().map_or(Ok(()), Err)
 }
 
 fn listed_pages(mirror: &Mirror) -> Result<Served> {

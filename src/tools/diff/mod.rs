@@ -11,6 +11,7 @@ mod scoring;
 mod watch;
 mod wording;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -29,11 +30,13 @@ pub struct Options {
     pub by: Vec<String>,
     /// Rows to show for each transition.
     pub samples: usize,
+    /// If two versions are compared, only on these runs.
+    pub runs: Option<BTreeSet<String>>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { by: Vec::new(), samples: 3 }
+        Options { by: Vec::new(), samples: 3, runs: None }
     }
 }
 
@@ -45,6 +48,9 @@ pub fn between(
     options: &Options,
 ) -> Result<Diff> {
     let mut question = Question::parse(project, [before, after])?;
+    if let Some(runs) = &options.runs {
+        question.pairs.retain(|[before, _]| runs.contains(&before.run));
+    }
     let checks = BothChecks::of(project, &question)?;
     question.narrow_to(&checks.cited_runs());
     let [old, new] = question.versions.map(|it| it.map_or("", |it| it.source.text()));

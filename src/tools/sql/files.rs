@@ -103,6 +103,25 @@ impl RunTables<'_> {
     }
 }
 
+/// What `read` would give if the files had every field.
+pub fn supposed(rule: &TableRule, fields: &IndexSet<String>) -> Result<Relation> {
+    let depth = |field: &String| field.len() - field.trim_end_matches("[]").len();
+    if rule.exploded().windows(2).any(|pair| depth(&pair[0]) != depth(&pair[1])) {
+        return Err(cannot_say("its parallel lists are not equally deep"));
+    }
+    let mut rows = Relation::default();
+    for field in fields.iter().map(String::as_str).chain([POSITION]).filter(|it| *it != "_line") {
+        rows.define(field, Type::Json.of("NULL"));
+    }
+    Ok(rows)
+}
+
+/// Whether the run's record shows nothing that DuckDB could fail to read.
+pub fn is_surely_readable(run: &Run) -> bool {
+    let mut readings = run.record.row_files().filter_map(|file| file.read.as_ref());
+    readings.all(|it| it.encoding.is_utf8() && !it.durations.keys().any(|path| path.contains('.')))
+}
+
 fn unpivot(script: &mut Script, step: &str, rows: &Relation, names: &[String]) -> Result<Relation> {
     let mut parts = Vec::new();
     for (number, name) in names.iter().enumerate() {

@@ -5,6 +5,7 @@
 //! spell out how recount turns it into a number, a boolean or a key.
 
 mod aggregate;
+mod arm;
 mod csv;
 mod expression;
 mod files;
@@ -15,45 +16,52 @@ mod script;
 mod table;
 mod typed;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
-use crate::engine::archive::Run;
+use crate::engine::archive::Store;
 use crate::engine::diagnostic::Result;
-use crate::engine::expr::Formula;
-use crate::engine::figure::{Dataset, Figure, Kind, Metric, Selection, Term};
+use crate::engine::figure::{Figure, Kind, Metric, Term};
+use crate::engine::project::{MeasuredArm, in_words};
 use crate::engine::stats::Contrast;
-use crate::engine::table::Taken;
-use crate::engine::value::text_key;
-use aggregate::{Input, Inputs};
+use aggregate::Input;
+use arm::ArmRows;
 use expression::Translator;
-use relation::Relation;
-use script::{Script, all_of, quoted, select};
-use table::RunTables;
+use script::{Script, cannot_say, quoted, select};
 use typed::{Sql, Type};
 
-pub use script::cannot_say;
-
-/// The rows behind a figure, or behind one side of a comparison.
-pub struct ArmRows<'a> {
-    /// The runs that the dataset pools.
-    pub runs: Vec<&'a Run>,
-    pub dataset: &'a Dataset,
-    pub metric: &'a Metric,
-    pub selection: &'a Selection,
+/// The script for a figure, given its arms.
+pub fn query(
+    store: &Store,
+    address: &str,
+    figure: &Figure,
+    arms: &[MeasuredArm],
+) -> Result<String> {
+    write(address, figure, arms, |arm| ArmRows { store, arm, is_trial: false })
 }
 
-/// The script for a figure, given its one arm, or its subject and baseline.
-pub fn query(address: &str, figure: &Figure, arms: &[ArmRows]) -> Result<String> {
+/// Whether `query` would give a script. It reads no rows, and where only those could tell, says no.
+pub fn has_query(store: &Store, figure: &Figure, arms: &[MeasuredArm]) -> bool {
+    write("", figure, arms, |arm| ArmRows { store, arm, is_trial: true }).is_ok()
+}
+
+fn write<'a>(
+    address: &str,
+    figure: &Figure,
+    arms: &'a [MeasuredArm<'a>],
+    rows_of: impl Fn(&'a MeasuredArm<'a>) -> ArmRows<'a>,
+) -> Result<String> {
+    if arms.is_empty() {
+        return Err(cannot_say("it rests on no rows"));
+    }
     let mut script = Script::default();
-    let names: &[&str] = if arms.len() == 1 { &["figure"] } else { &["subject", "baseline"] };
-    let observed = arms.iter().zip(names).map(|(arm, name)| arm.observe(&mut script, name));
+    let observed = arms.iter().map(|arm| rows_of(arm).observe(&mut script));
     let observed = observed.collect::<Result<Vec<_>>>()?;
-    let mut heading = vec![
-        format!("{address}: {}", arms[0].metric.in_words()),
-        "For DuckDB 2, run in the project's folder.".to_owned(),
-    ];
     let value = figure.value.map_or("NULL".to_owned(), |value| value.to_string());
-    heading.push(format!("recount gets value = {value} and n = {}.", figure.n));
+    let mut heading = vec![
+        format!("{address}: {}", in_words(figure, arms)),
+        "For DuckDB 2, run in the project's folder or in a copy of its site.".to_owned(),
+        format!("recount gets value = {value} and n = {}.", figure.n),
+    ];
     let Some(values) = observed.iter().map(ArmInputs::values).collect::<Option<Vec<_>>>() else {
         let note = "SQL has no short form of this metric, so the query gives its inputs instead.";
         heading.push(note.to_owned());
@@ -63,7 +71,9 @@ pub fn query(address: &str, figure: &Figure, arms: &[ArmRows]) -> Result<String>
     };
     let selects =
         observed.iter().zip(values).map(|(arm, values)| arm.select_value(&mut script, &values));
-    let result = match (&selects.collect::<Result<Vec<_>>>()?[..], figure.kind) {
+    let selects = selects.collect::<Result<Vec<_>>>()?;
+    let is_direct = figure.basis.working.is_none() || arms[0].measure.excluded_as.is_some();
+    let result = match (&selects[..], figure.kind) {
         ([subject, baseline], Kind::Comparison(contrast)) => {
             let a = script.step("subject", subject.clone());
             let b = script.step("baseline", baseline.clone());
@@ -74,7 +84,16 @@ pub fn query(address: &str, figure: &Figure, arms: &[ArmRows]) -> Result<String>
             };
             format!("SELECT finite({value}) AS value, a.n + b.n AS n\nFROM {a} AS a, {b} AS b")
         }
-        (only, _) => only.concat(),
+        ([only], _) if is_direct => only.clone(),
+        _ => {
+            let note = "It is worked out from other figures, so the query gives each of those.";
+            heading.push(note.to_owned());
+            let of_arm = |(arm, select): (&ArmInputs, String)| {
+                let step = script.step(arm.name, select);
+                format!("SELECT {} AS arm, value, n FROM {step}", quoted(arm.name))
+            };
+            Vec::from_iter(observed.iter().zip(selects).map(of_arm)).join("\nUNION ALL\n")
+        }
     };
     Ok(script.finish(&heading, &result))
 }
@@ -87,81 +106,8 @@ struct ArmInputs<'a> {
     inputs: Vec<Input>,
     /// The columns that hold the keys of the metric's `per`, and then of its `strata`.
     keys: Vec<String>,
-}
-
-impl ArmRows<'_> {
-    fn observe<'a>(&'a self, script: &mut Script, name: &'a str) -> Result<ArmInputs<'a>> {
-        let conditions: Vec<&Formula> =
-            self.selection.conditions.iter().chain(&self.metric.condition).collect();
-        let mut rows = self.rows(script)?;
-        let mut tests = Vec::new();
-        for (column, values) in &self.selection.filters {
-            let keys: Vec<String> = values.iter().map(|value| quoted(text_key(value))).collect();
-            let key = rows.column(column)?.key();
-            tests.push(format!("coalesce({key}, '') IN ({})", keys.join(", ")));
-        }
-        for condition in conditions {
-            tests.push(rows.condition(script, condition)?);
-        }
-        if !tests.is_empty() {
-            rows.narrow(script, &format!("{name}_rows"), &format!("WHERE {}", all_of(&tests)));
-        }
-        let (mut observer, mut inputs) = (Inputs::new(rows, ""), Vec::new());
-        let term = &self.metric.term;
-        for Term { formula, conditions, missing, .. } in term.all() {
-            inputs.extend(observer.observe(script, formula, conditions, *missing)?);
-        }
-        let keys = observer.keys(&Vec::from_iter(self.metric.averaging.columns().cloned()))?;
-        let step = observer.finish(script, &format!("{name}_inputs"));
-        Ok(ArmInputs { name, metric: self.metric, step, inputs, keys })
-    }
-
-    /// The metric's table, pooled over the runs.
-    fn rows(&self, script: &mut Script) -> Result<Relation> {
-        // Units matter only to intervals.
-        let mut metric = self.metric.clone();
-        metric.unit.clear();
-        let mut wanted = metric.columns();
-        wanted.extend(self.selection.conditions.iter().flat_map(Formula::names));
-        wanted.extend(self.selection.filters.keys().map(String::as_str));
-        let taken = self.dataset.runs.iter().filter_map(|run| run.taken.as_ref());
-        wanted.extend(taken.flat_map(|taken| &taken.columns).map(String::as_str));
-        let wanted = Vec::from_iter(IndexSet::<&str>::from_iter(wanted));
-        if self.runs.len() > 1 && self.dataset.rules.methodology.spans_runs(&self.metric.table) {
-            return Err(cannot_say("its table is a roll-up across runs"));
-        }
-        let mut parts = Vec::new();
-        for (run, facts) in self.runs.iter().zip(&self.dataset.runs) {
-            let tables = RunTables {
-                run,
-                methodology: &self.dataset.rules.methodology,
-                limits: &self.dataset.limits,
-            };
-            let mut rows = tables.build(script, &self.metric.table, &wanted)?;
-            if let Some(taken) = facts.taken.as_ref().filter(|taken| !taken.replaced.is_empty()) {
-                keep_newest(script, &mut rows, taken)?;
-            }
-            if self.runs.len() == 1 {
-                return Ok(rows);
-            }
-            let values =
-                wanted.iter().map(|name| Ok(((*name).to_owned(), rows.column(name)?.clone())));
-            let values = values.collect::<Result<IndexMap<_, _>>>()?;
-            parts.push((values, format!("FROM {}", rows.step)));
-        }
-        Ok(Relation::union(script, "pooled", &parts))
-    }
-}
-
-/// Keeps the groups that no newer run of the series has.
-fn keep_newest(script: &mut Script, rows: &mut Relation, taken: &Taken) -> Result<()> {
-    let keys =
-        taken.columns.iter().map(|it| Ok(format!("coalesce({}, '')", rows.column(it)?.key())));
-    let keys = keys.collect::<Result<Vec<_>>>()?.join(", ");
-    let list = |group: &Vec<String>| Vec::from_iter(group.iter().map(|key| quoted(key))).join(", ");
-    let groups = Vec::from_iter(taken.newest.iter().map(|group| format!("[{}]", list(group))));
-    rows.narrow(script, "newest", &format!("WHERE [{keys}] IN ({})", groups.join(", ")));
-    Ok(())
+    /// Where the figure counts the rows that an exclusion takes, this is true of those rows.
+    excluded: Option<String>,
 }
 
 impl ArmInputs<'_> {
@@ -175,6 +121,10 @@ impl ArmInputs<'_> {
     }
 
     fn select_value(&self, script: &mut Script, values: &[Sql]) -> Result<String> {
+        if let Some(excluded) = &self.excluded {
+            let items = [format!("count(*) FILTER ({excluded}) AS value"), "count(*) AS n".into()];
+            return Ok(select(items, &format!("FROM {}", self.step)));
+        }
         let value = arithmetic(script, &self.metric.term, &mut &values[..])?.text;
         let n = if self.metric.counts_trials() {
             self.inputs[0].trials()
@@ -215,7 +165,7 @@ impl ArmInputs<'_> {
     fn select_inputs(&self, names_arm: bool) -> String {
         let mut items = Vec::new();
         if names_arm {
-            items.push(format!("'{}' AS arm", self.name));
+            items.push(format!("{} AS arm", quoted(self.name)));
         }
         items.extend(self.keys.iter().cloned());
         for input in &self.inputs {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::aggregate::Inputs;
-use super::files::POSITION;
+use super::files::{self, POSITION};
 use super::relation::Relation;
 use super::script::{Script, all_of, cannot_say, quoted, select};
 use super::typed::{Sql, Type};
@@ -21,6 +21,8 @@ pub struct RunTables<'a> {
     pub run: &'a Run,
     pub methodology: &'a Methodology,
     pub limits: &'a Limits,
+    /// A trial reads no file, and takes every field to be there.
+    pub is_trial: bool,
 }
 
 impl RunTables<'_> {
@@ -32,6 +34,7 @@ impl RunTables<'_> {
             TablePlan::new(name, rule, &mut Wanted::from([(name.to_owned(), columns)]));
         let (mut rows, aggregates) = match &rule.from {
             Some(from) => self.roll_up(script, name, rule, from, &derived)?,
+            None if self.is_trial => (files::supposed(rule, &fields)?, Aggregates::new()),
             None => (self.read(script, name, rule, &fields)?, Aggregates::new()),
         };
         self.add_run_columns(&mut rows, &fields);

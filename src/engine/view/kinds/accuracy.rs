@@ -111,18 +111,7 @@ impl ViewKind for AccuracyKeys {
         view.sort(&self.sort, &mut lines, "recall")?;
         tabulate_classes(&mut view, &lines, self.eligible.is_some());
 
-        let gathered = |pick: for<'r> fn(&'r Rows<'_>) -> &'r Vec<u32>| {
-            let mut rows: Vec<u32> =
-                targets.iter().flat_map(|(_, rows)| pick(rows)).copied().collect();
-            rows.sort();
-            rows
-        };
-        let cases = Rows {
-            table: all.table,
-            used: gathered(|rows| &rows.used),
-            dropped: gathered(|rows| &rows.dropped),
-            undecided: gathered(|rows| &rows.undecided),
-        };
+        let cases = all.rejoin(class, targets.iter().map(|(keys, rows)| (&keys[0], rows)));
         let overall = overall(&mut view, &ways, &cases, &targets, &probes)?;
         let mut panels = vec![
             panel("Recall", &lines, "recall", overall.first()),

@@ -128,7 +128,7 @@ impl<'a> ViewBuilder<'a> {
         self.spec.arrange(&mut all, |keys| keys);
         let fill = |(mut own, set): (HashMap<Vec<String>, Rows<'a>>, &Rows<'a>)| {
             let group = |keys: &Group| {
-                (keys.clone(), own.remove(&values(keys)).unwrap_or_else(|| set.table.none()))
+                (keys.clone(), own.remove(&values(keys)).unwrap_or_else(|| set.empty_group(keys)))
             };
             all.iter().map(group).collect()
         };

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::engine::diagnostic::{Code, Located, Result, did_you_mean};
 use crate::engine::expr::Formula;
-use crate::engine::figure::Selection;
+use crate::engine::figure::{Basis, Figure, Pooling, Selection};
 use crate::engine::table::Rows;
 use crate::engine::value::text_key;
 use crate::engine::view::builder::{Line, ViewBuilder, exact, group};
@@ -83,8 +83,15 @@ pub fn exclusions(view: &mut ViewBuilder<'_>, all: &Rows<'_>) -> Result<()> {
         return Ok(());
     }
     let read = all.used.len() + all.dropped.len();
+    let whole = view.dataset.metric(&Located::unnamed("count(*)"), Some(&all.table.name))?;
+    let whole = whole.without_interval().figure(all)?;
     let add = |(rule, count): (&String, &usize)| {
-        view.add("excluded", &group([("rule", rule)]), exact("excluded", Ok(*count as f64), read))
+        let working = format!("the number of rows that are excluded as `{rule}`");
+        let mut basis = Basis { working: Some(working), ..whole.basis.clone() };
+        basis.measures.iter_mut().for_each(|measure| measure.excluded_as = Some(rule.clone()));
+        let pooling = Pooling { runs: whole.pooling.runs.clone(), ..Pooling::default() };
+        let figure = Figure { basis, pooling, ..exact("excluded", Ok(*count as f64), read) };
+        view.add("excluded", &group([("rule", rule)]), figure)
     };
     let lines = Line::zip(&[counts.iter().map(add).collect()]);
     let table = view.tabulate(&lines, ["Condition", "Rows"], |view, line| {

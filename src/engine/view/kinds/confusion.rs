@@ -23,7 +23,25 @@ use crate::engine::view::{Form, View, ViewNote};
 const SCORES: [(&str, &str); 3] = [("precision", "Precision"), ("recall", "Recall"), ("f1", "F1")];
 
 /// The rows of each true and predicted class.
-type Matrix<'a> = HashMap<[String; 2], Rows<'a>>;
+struct Matrix<'a> {
+    cells: HashMap<[String; 2], Rows<'a>>,
+    all: Rows<'a>,
+    sides: [&'a Formula; 2],
+    /// The class that a missing one counts as, if it counts.
+    zero: Option<&'static str>,
+}
+
+impl<'a> Matrix<'a> {
+    fn rows(&self, classes: [&String; 2]) -> Rows<'a> {
+        let mut choice = self.all.choice.clone();
+        for (side, class) in self.sides.into_iter().zip(classes) {
+            let missing = (self.zero == Some(class)).then(String::new);
+            choice = choice.with_value(side, [class.clone()].into_iter().chain(missing).collect());
+        }
+        let rows = self.cells.get(&classes.map(String::clone)).cloned();
+        Rows { choice, ..rows.unwrap_or_else(|| self.all.table.none()) }
+    }
+}
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct ConfusionKeys {
@@ -46,8 +64,8 @@ impl ViewKind for ConfusionKeys {
         let count = view.aggregate("count", "count")?;
         let all = view.rows(&count)?;
         let matrix = matrix(&view, &all, sides, count.term.missing)?;
-        let true_classes: IndexSet<&String> = matrix.keys().map(|[truth, _]| truth).collect();
-        let classes: IndexSet<&String> = matrix.keys().flatten().collect();
+        let true_classes: IndexSet<&String> = matrix.cells.keys().map(|[truth, _]| truth).collect();
+        let classes: IndexSet<&String> = matrix.cells.keys().flatten().collect();
         view.check_size(true_classes.len().saturating_mul(classes.len()))?;
         let mut classes: Vec<Group> =
             classes.into_iter().map(|class| group([("class", class)])).collect();
@@ -86,9 +104,9 @@ impl ViewKind for ConfusionKeys {
 
 /// Missing classes follow the same rule as in `precision` and `recall`.
 fn matrix<'a>(
-    view: &ViewBuilder<'a>,
+    view: &ViewBuilder<'_>,
     all: &Rows<'a>,
-    [truth, prediction]: [&Formula; 2],
+    [truth, prediction]: [&'a Formula; 2],
     missing: Missing,
 ) -> Result<Matrix<'a>> {
     let mut cells = Vec::new();
@@ -101,15 +119,16 @@ fn matrix<'a>(
     let are_booleans =
         cells.iter().flat_map(|(keys, _)| keys).any(|key| key == "true" || key == "false");
     let zero = if are_booleans { "false" } else { "0" };
-    let mut matrix = Matrix::new();
+    let mut merged: HashMap<[String; 2], Rows<'a>> = HashMap::new();
     for (keys, rows) in cells {
         if missing == Missing::Zero || keys.iter().all(|key| !key.is_empty()) {
             let keys = keys.map(|key| if key.is_empty() { zero.to_owned() } else { key });
-            let merged = matrix.get(&keys).map(|earlier| earlier.union(&rows));
-            matrix.insert(keys, merged.unwrap_or(rows));
+            let both = merged.remove(&keys).map(|earlier| earlier.union(&rows));
+            merged.insert(keys, both.unwrap_or(rows));
         }
     }
-    Ok(matrix)
+    let zero = (missing == Missing::Zero).then_some(zero);
+    Ok(Matrix { cells: merged, all: all.clone(), sides: [truth, prediction], zero })
 }
 
 fn scores(
@@ -127,7 +146,8 @@ fn scores(
         entries.push(view.add(name, &keys, figure));
     }
     let recall = &entries[1].figure;
-    let support = exact_of("support", Ok(recall.n as f64), recall);
+    let working = "the number of rows that truly are of the class, which is the n of its recall";
+    let support = exact_of("support", Ok(recall.n as f64), recall, working);
     entries.push(view.add("support", &keys, support));
     Ok(Line { keys, entries })
 }
@@ -141,13 +161,11 @@ fn tabulate_matrix(
     true_classes: usize,
 ) -> Result<Grid> {
     let keys = keys_of(classes);
-    let none = view.dataset.table(&count.table)?.none();
     let (mut lines, mut tiles) = (Vec::new(), Vec::new());
     for (row, &truth) in keys.iter().take(true_classes).enumerate() {
         let mut entries = Vec::new();
         for (column, &predicted) in keys.iter().enumerate() {
-            let figure =
-                count.figure(matrix.get(&[truth.clone(), predicted.clone()]).unwrap_or(&none))?;
+            let figure = count.figure(&matrix.rows([truth, predicted]))?;
             let entry =
                 view.add("count", &group([("truth", truth), ("prediction", predicted)]), figure);
             tiles.push(Tile { column, row, figure: entry.figure.clone() });

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::cross::{keys_of, labels, place, positions};
 use crate::engine::diagnostic::{Code, Located, Result, did_you_mean};
-use crate::engine::figure::{Figure, Group, Metric, Range, key_label};
+use crate::engine::figure::{Basis, Figure, Group, Metric, Pooling, Range, group_label, key_label};
 use crate::engine::stats::{Contrast, Undefined};
 use crate::engine::table::Rows;
 use crate::engine::view::builder::{Line, ViewBuilder, exact, group, label, require_places};
@@ -82,7 +82,8 @@ impl ViewKind for CurveKeys {
         let mut panels = vec![curves];
         if let Some(compare) = &self.compare {
             let pair = chosen(compare, &keys_of(&series))?;
-            let differences = differences(&mut view, &metric, &groups, (x, &steps), &pair)?;
+            let differences =
+                differences(&mut view, &metric, (&all, &groups), (&by, &steps), &pair)?;
             let [a, b] = pair.each_ref().map(|key| key_label(key));
             let title = format!("{a} − {b}");
             tabulate(&mut view, &differences, &title);
@@ -128,19 +129,20 @@ fn chosen(compare: &Located<Vec<Label>>, series: &IndexSet<&String>) -> Result<[
 fn differences(
     view: &mut ViewBuilder<'_>,
     metric: &Metric,
-    groups: &[(Group, Rows<'_>)],
-    (x, steps): (&str, &IndexSet<&String>),
+    (all, groups): (&Rows<'_>, &[(Group, Rows<'_>)]),
+    (by, steps): (&[String], &IndexSet<&String>),
     pair: &[String; 2],
 ) -> Result<Vec<Entry>> {
     let arms: HashMap<Vec<&String>, &Rows<'_>> =
         groups.iter().map(|(keys, rows)| (keys.values().collect(), rows)).collect();
-    let none = view.dataset.table(&metric.table)?.none();
     let mut entries = Vec::new();
     for &step in steps {
-        let [a, b] =
-            pair.each_ref().map(|series| arms.get(&vec![step, series]).copied().unwrap_or(&none));
-        let difference = metric.compare(a, b, Contrast::Difference)?;
-        entries.push(view.add("difference", &group([(x, step)]), difference));
+        let [a, b] = pair.each_ref().map(|series| match arms.get(&vec![step, series]) {
+            Some(&rows) => rows.clone(),
+            None => all.empty_group(by.iter().zip([step, series])),
+        });
+        let difference = metric.compare(&a, &b, Contrast::Difference)?;
+        entries.push(view.add("difference", &group([(&by[0], step)]), difference));
     }
     Ok(entries)
 }
@@ -184,8 +186,17 @@ fn crossover<'e>(
     let step = first.map(|entry| label(entry.keys()));
     let can_tell = compared.iter().any(|entry| entry.figure.interval.is_some());
     let n = compared.iter().map(|entry| entry.figure.n).sum();
-    let entry =
-        view.add("crossover", &Group::new(), crossover_figure(step.as_deref(), can_tell, n));
+    let working = format!(
+        "the first `{x}` from which the interval of every difference, {a} minus {b}, lies above zero"
+    );
+    let named = compared.iter().map(|entry| (group_label(entry.keys()), &entry.figure.basis));
+    let runs = Pooling::of_inputs(compared.iter().map(|entry| &*entry.figure)).runs;
+    let figure = Figure {
+        basis: Basis::of_inputs(working, named),
+        pooling: Pooling { runs, ..Pooling::default() },
+        ..crossover_figure(step.as_deref(), can_tell, n)
+    };
+    let entry = view.add("crossover", &Group::new(), figure);
     let cell = match step {
         Some(step) if entry.figure.value.is_none() => Cell::Text(step),
         _ => view.cell(&entry, Form::Bare),

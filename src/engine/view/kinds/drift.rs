@@ -164,7 +164,12 @@ fn alert(change: &Figure, sigmas: f64) -> Figure {
         (Some(change), Some(se)) => Ok(f64::from(change.abs() > sigmas * se)),
         _ => Err(change.undefined.clone().unwrap_or(Undefined::NoStandardError)),
     };
-    exact_of("alert", raised, change)
+    let working = format!(
+        "1 if the subject, which is this period, differs from the baseline, which is the one before, \
+         by more than {}, and otherwise 0",
+        standard_errors(sigmas)
+    );
+    exact_of("alert", raised, change, &working)
 }
 
 fn control(lines: &[Line], sigmas: f64, limits_mean: String) -> Control {

@@ -1,6 +1,7 @@
 //! `forest`: each group against a baseline.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use crate::engine::diagnostic::{Code, Located, Result, did_you_mean};
 use crate::engine::expr::{Formula, Node};
 use crate::engine::figure::{Figure, Group, Metric, Needs, Part, key_label};
 use crate::engine::stats::{Contrast, FigureNote, Undefined, holm};
-use crate::engine::table::Rows;
+use crate::engine::table::{Criterion, Rows};
 use crate::engine::view::builder::{Line, ViewBuilder, exact};
 use crate::engine::view::keys::{Label, Names, Sort, Text, each_placed, placed, require_groups};
 use crate::engine::view::plot::{self, Glyph, Plot, Row, Tone};
@@ -20,6 +21,8 @@ use crate::engine::view::{Cell, Form, View, ViewNote};
 struct Baseline<'a> {
     name: String,
     rows: Rows<'a>,
+    /// It has none if it is a value of the first `by` column.
+    condition: Option<Arc<Formula>>,
     /// The `by` columns that it leaves open, in which it follows each group, as `vs.` does.
     inherited: Vec<String>,
 }
@@ -122,6 +125,7 @@ fn baseline<'a>(written: &Located<Label>, by: &[String], all: &Rows<'a>) -> Resu
         return Ok(Baseline {
             name: key_label(&key).to_owned(),
             rows: rows.clone(),
+            condition: None,
             inherited: others.to_vec(),
         });
     }
@@ -133,6 +137,7 @@ fn baseline<'a>(written: &Located<Label>, by: &[String], all: &Rows<'a>) -> Resu
                 name: one_line(condition.text()),
                 rows,
                 inherited: by.iter().filter(is_open).cloned().collect(),
+                condition: Some(Arc::new(condition)),
             });
         }
     }
@@ -150,23 +155,23 @@ fn differences(
 ) -> Result<Vec<Figure>> {
     let arms: HashMap<Vec<String>, Rows<'_>> =
         baseline.rows.split(&baseline.inherited)?.into_iter().collect();
-    let none = baseline.rows.table.none();
-    let outside = |rows: &[u32], taken: &[u32]| {
-        let is_free = |row: &u32| taken.binary_search(row).is_err();
-        rows.iter().copied().filter(is_free).collect()
+    let is_baseline = |row: &u32| {
+        [&baseline.rows.used, &baseline.rows.dropped].iter().any(|it| it.binary_search(row).is_ok())
     };
     let difference = |(keys, rows): &(Group, Rows<'_>)| {
-        let subject = Rows {
-            table: rows.table,
-            used: outside(&rows.used, &baseline.rows.used),
-            dropped: outside(&rows.dropped, &baseline.rows.dropped),
-            undecided: rows.undecided.clone(),
-        };
-        if subject.is_nothing() {
+        let members = || rows.used.iter().chain(&rows.dropped);
+        if members().all(is_baseline) {
             return Ok(exact("difference", Err(Undefined::IsBaseline), 0));
+        }
+        let mut subject = rows.clone();
+        if let Some(condition) = &baseline.condition
+            && members().any(is_baseline)
+        {
+            subject = subject.meeting(&Criterion::Fails(condition.clone()))?;
         }
         let shared: Vec<String> =
             baseline.inherited.iter().filter_map(|column| keys.get(column).cloned()).collect();
+        let none = baseline.rows.empty_group(baseline.inherited.iter().zip(&shared));
         metric.compare(&subject, arms.get(&shared).unwrap_or(&none), Contrast::Difference)
     };
     groups.iter().map(difference).collect()

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::cross::check_log;
 use crate::engine::diagnostic::{Code, Located, Result};
-use crate::engine::figure::Metric;
+use crate::engine::figure::{Basis, Metric};
 use crate::engine::methodology::Better;
 use crate::engine::stats::Undefined;
 use crate::engine::view::builder::{Line, ViewBuilder, exact_of};
@@ -17,6 +17,9 @@ use crate::engine::view::{Form, View, ViewNote};
 
 /// Values that are equal on paper can differ by this much once they are floats.
 const NOISE: f64 = 1e-12;
+
+const FRONTIER: &str = "1 if no other group of the view is as good in both metrics and better in one, \
+                        and otherwise 0";
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct ParetoKeys {
@@ -59,7 +62,9 @@ impl ViewKind for ParetoKeys {
             let stands = own
                 .map(|own| f64::from(!gains.iter().flatten().any(|other| dominates(*other, own))));
             let stands = stands.ok_or(Undefined::Needs("a point", "both of its values"));
-            let figure = exact_of("frontier", stands, &line.entries[0].figure);
+            let mut figure = exact_of("frontier", stands, &line.entries[0].figure, FRONTIER);
+            let both = line.entries.iter().map(|it| (it.column.clone(), &it.figure.basis));
+            figure.basis = Basis::of_inputs(FRONTIER, both);
             line.entries.push(view.add("frontier", &line.keys, figure));
         }
         view.sort(&self.sort, &mut lines, names[1])?;

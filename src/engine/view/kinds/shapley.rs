@@ -77,7 +77,13 @@ impl ViewKind for ShapleyKeys {
             lattice.contributions(&values)
         };
         let arms: Vec<&Rows<'_>> = measured.iter().map(|&at| &game.arms[at]).collect();
-        let figures = metric.derive(&arms, &contributions)?;
+        let mut figures = metric.derive(&arms, &contributions)?;
+        for (player, figure) in lattice.players.keys().zip(&mut figures) {
+            figure.basis.working = Some(game.working(player, &metric));
+            for (measure, &at) in figure.basis.measures.iter_mut().zip(&measured) {
+                measure.name = Some(game.name(&game.coalitions[at]));
+            }
+        }
         let entries: Vec<_> = (lattice.players.keys().zip(figures))
             .map(|(player, figure)| view.add("shapley", &group([("player", player)]), figure))
             .collect();
@@ -107,14 +113,15 @@ impl ViewKind for ShapleyKeys {
 impl<'a> Game<'a> {
     fn read(keys: &ShapleyKeys, view: &mut ViewBuilder<'a>, metric: &Metric) -> Result<Game<'a>> {
         let separator = keys.separator.as_ref().map_or("+", |separator| separator);
-        let spellings = view.rows(metric)?.split_by(&keys.coalition)?;
+        let all = view.rows(metric)?;
+        let spellings = all.split_by(&keys.coalition)?;
         view.check_size(spellings.len())?;
-        let mut arms: BTreeMap<Coalition, Rows<'a>> = BTreeMap::new();
-        for (spelling, rows) in spellings {
-            let coalition = players(&spelling, separator);
-            let merged = arms.get(&coalition).map(|earlier| earlier.union(&rows));
-            arms.insert(coalition, merged.unwrap_or(rows));
+        let mut alike: BTreeMap<Coalition, Vec<_>> = BTreeMap::new();
+        for (spelling, rows) in &spellings {
+            alike.entry(players(spelling, separator)).or_default().push((spelling, rows));
         }
+        let rejoin = |(coalition, groups)| (coalition, all.rejoin(&keys.coalition, groups));
+        let mut arms: BTreeMap<Coalition, Rows<'a>> = alike.into_iter().map(rejoin).collect();
         arms.retain(|_, rows| !rows.used.is_empty());
         let is_empty_measured = arms.contains_key(&Coalition::new());
         let supplied = if is_empty_measured { None } else { keys.empty.as_deref().copied() };
@@ -129,6 +136,17 @@ impl<'a> Game<'a> {
         } else {
             Vec::from_iter(coalition.iter().cloned()).join(&self.separator)
         }
+    }
+
+    /// How a player's value follows from those of the coalitions.
+    fn working(&self, player: &str, metric: &Metric) -> String {
+        let given = self.supplied.map(|value| format!("; with no player it is given as {value}"));
+        format!(
+            "the change in `{}` when `{player}` joins, averaged over every order of joining in \
+             which each coalition was measured{}",
+            metric.name,
+            given.unwrap_or_default()
+        )
     }
 
     fn problem(&self, gap: Option<&Coalition>) -> Problem {

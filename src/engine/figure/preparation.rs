@@ -1,0 +1,83 @@
+//! How the files became the table that a figure reads: what a reader must do before counting.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::Dataset;
+use crate::engine::methodology::{Duplicates, Missing};
+use crate::engine::table::{TablePlan, Wanted, plans};
+
+/// The rules of one table, less the columns that the figure does not need.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Preparation {
+    pub table: String,
+    /// They are in the order in which they run.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Step {
+    /// A word or two, such as `join`.
+    pub kind: &'static str,
+    /// A phrase, with names and expressions in backticks.
+    pub text: String,
+}
+
+impl Dataset {
+    /// Prepares the table that has these columns, after the tables that it is built from.
+    pub(super) fn preparations(&self, table: &str, columns: &[&str]) -> Vec<Preparation> {
+        let columns: IndexSet<String> = columns.iter().map(|&name| name.to_owned()).collect();
+        let wanted = Wanted::from([(table.to_owned(), columns)]);
+        let methodology = &self.rules.methodology;
+        let prepare = |plan: TablePlan<'_>| {
+            let missing = plan.rule.missing.or(methodology.statistics.missing);
+            Preparation { table: plan.name.to_owned(), steps: steps(&plan, missing) }
+        };
+        plans(methodology, &wanted).into_iter().map(prepare).collect()
+    }
+}
+
+fn steps(plan: &TablePlan<'_>, missing: Option<Missing>) -> Vec<Step> {
+    let (rule, mut steps) = (plan.rule, Vec::new());
+    let mut add = |kind, text: String| steps.push(Step { kind, text });
+    if let Some(files) = &rule.files {
+        add("files", codes(files));
+    }
+    if let Some(at) = &rule.at {
+        add("rows at", format!("`{at}`"));
+    }
+    if !rule.exploded().is_empty() {
+        add("explode", format!("a row for each element of {}", codes(rule.exploded())));
+    }
+    if !rule.unpivoted().is_empty() {
+        add("unpivot", format!("a row for each of {}", codes(rule.unpivoted())));
+    }
+    if let Some(from) = &rule.from {
+        let scope = if rule.across_runs { ", across runs" } else { "" };
+        let zero = if missing == Some(Missing::Zero) { "; a missing input is zero" } else { "" };
+        add("roll-up", format!("`{}` by {}{scope}{zero}", from.value, codes(&rule.group_by)));
+    }
+    let kept = match rule.duplicates.as_deref() {
+        Some(Duplicates::First) => Some("first"),
+        Some(Duplicates::Last) => Some("last"),
+        Some(Duplicates::Error) | None => None,
+    };
+    if let Some(kept) = kept {
+        add("duplicates", format!("the {kept} row for each {}", codes(rule.key_columns())));
+    }
+    for join in &rule.join {
+        let optional = if join.optional { ", where there is a match" } else { "" };
+        add("join", format!("`{}` on {}{optional}", join.table.value, codes(&join.on)));
+    }
+    for (name, formula) in &plan.derived {
+        add("column", format!("`{name}` is `{}`", formula.text()));
+    }
+    for (name, condition) in &rule.exclude {
+        add("exclude", format!("`{name}`: rows where `{}`", condition.text()));
+    }
+    steps
+}
+
+pub(super) fn codes(names: &[String]) -> String {
+    Vec::from_iter(names.iter().map(|name| format!("`{name}`"))).join(", ")
+}
