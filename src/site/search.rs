@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::marks::EvidenceMark;
 use super::model::Site;
 use super::paths;
 use crate::engine::document::FindingSpec;
@@ -26,13 +27,18 @@ pub fn words_of_finding(spec: &FindingSpec) -> String {
 /// An entry for each row of each view.
 pub fn rows_of_views(site: &Site) -> Vec<SearchEntry> {
     let mut entries = Vec::new();
-    for view in site.views.values().map(|entry| entry.view) {
+    for shown in site.views.values() {
+        let view = shown.view;
         let page = paths::encoded(&paths::view(&view.name, "html"));
         for (table_at, table) in view.tables.iter().enumerate() {
             for (row_at, row) in table.rows.iter().enumerate() {
                 // `site.js` unfolds and shows the row that this fragment names.
                 let href = format!("{page}#row:{}.{}", table_at + 1, row_at + 1);
-                entries.push(row_entry(view, table, row, href));
+                let mut entry = row_entry(view, table, row, href);
+                let figures = row.iter().filter_map(Cell::figure);
+                let marks = EvidenceMark::union(figures.map(|it| shown.marks_of(site.project, it)));
+                entry.title = EvidenceMark::label(&entry.title, &marks);
+                entries.push(entry);
             }
         }
     }

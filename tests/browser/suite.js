@@ -13,6 +13,7 @@ import { host } from "./host.js";
 import { testMainPath } from "./path.js";
 import { testReading } from "./reading.js";
 import { build, realProjects, recount, sampleOfPages, writeAwkwardProject, writeFirstProject, writeSampleProject } from "./sites.js";
+import { testTruth } from "./truth.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "recount-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -79,6 +80,8 @@ describe("in Chromium", () => {
     testPages(Promise.resolve(sampleSite), () => true);
     testFeatures(tab, sampleSite, sampleProject);
   });
+
+  describe("a signed run", () => testTruth(tab, scratch, { folder: join(sites, "signed"), url: `${server.url}signed/` }));
 
   for (const [name, project] of realProjects()) {
     describe(`the site of ${name}`, () => testPages(hosted(name, project), showsEvidence));

@@ -161,7 +161,7 @@ fn explain_follows_a_figure_down_to_its_rows() {
         &[
             "re-scored under v2",
             "240  read",
-            "80  where `config = R1`",
+            "80  where `config = 'R1'`",
             "78  not excluded as errored",
             "rows.jsonl:158",
         ],

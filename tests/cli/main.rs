@@ -34,6 +34,7 @@ mod serve;
 mod shapes;
 mod site;
 mod site_reading;
+mod site_truth;
 mod sql;
 mod statement_study;
 mod statements;

@@ -1,6 +1,6 @@
 //! Checking a hosted site by its address.
 
-mod host;
+pub mod host;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};

@@ -167,13 +167,14 @@ fn the_listed_inputs_alone_give_the_same_site() {
 }
 
 #[test]
-fn a_failed_check_leaves_the_old_site_and_a_rebuild_drops_old_pages() {
+fn a_failed_check_leaves_the_old_site_and_a_rebuild_drops_unlisted_pages() {
     let folder = Folder::ladder("");
     assert_eq!(folder.json(0, &["build"])["site"]["folder"], "site/public");
     let before = files(&folder, "site/public");
     folder.write("FINDINGS.md", format!("[38.8%]({R0})"));
     assert!(folder.json(1, &["build"])["site"].is_null());
     assert!(before == files(&folder, "site/public"));
+    fs::remove_file(folder.path("site/addresses.txt")).unwrap();
     ledger_of(&folder, &format!("[75%]({R1})"));
     assert_eq!(files(&folder, "site/public/figures").len(), 1);
 }

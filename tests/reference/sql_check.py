@@ -1,6 +1,6 @@
 """Runs the output of `recount explain --sql` in DuckDB and compares it with recount's own figure.
 
-python tests/reference/sql_check.py target/debug/recount [--seed N] [--metrics N]
+python tests/reference/sql_check.py target/debug/recount [--seed N] [--metrics N] [--cells N]
 """
 
 import argparse
@@ -93,6 +93,12 @@ def publish(program: Path, draw: random.Random) -> None:
             sys.exit(done.stderr)
 
 
+def is_close(ours: float | None, theirs: float | None) -> bool:
+    if ours is None or theirs is None:
+        return ours == theirs
+    return math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=1e-9)
+
+
 def compare(program: Path, address: str) -> str:
     """`agrees`, `refused` if recount has no such figure, or else what went wrong."""
     explained = recount(program, "explain", address, "--format", "json")
@@ -100,7 +106,7 @@ def compare(program: Path, address: str) -> str:
         return explained.stderr
     if not explained.stdout or "figure" not in json.loads(explained.stdout):
         return "refused"
-    figure = json.loads(explained.stdout)["figure"]
+    figure, arms = json.loads(explained.stdout)["figure"], json.loads(explained.stdout)["derivation"]["arms"]
     script = recount(program, "explain", address, "--sql")
     if not script.stdout:
         return script.stderr
@@ -109,13 +115,14 @@ def compare(program: Path, address: str) -> str:
         rows = result.fetchall()
     except duckdb.Error as error:
         return "too wide" if "no exact arithmetic" in str(error) else str(error)
+    if [column[0] for column in result.description] == ["arm", "value", "n"]:
+        expected = sorted((arm["name"] or "figure", arm["value"], arm["funnel"][-1]["rows"]) for arm in arms)
+        pairs = zip(sorted(rows), expected, strict=True)
+        is_same = all(a[0] == b[0] and is_close(a[1], b[1]) and a[2] == b[2] for a, b in pairs)
+        return "agrees" if is_same else f"DuckDB gives {rows}; recount gives {expected}"
     gives_inputs = result.description[0][0] != "value"
     value, n = (figure["value"], len(rows)) if gives_inputs else rows[0]
-    if None in (value, figure["value"]):
-        is_close = value == figure["value"]
-    else:
-        is_close = math.isclose(value, figure["value"], rel_tol=1e-9, abs_tol=1e-9)
-    if is_close and n == figure["n"]:
+    if is_close(value, figure["value"]) and n == figure["n"]:
         return "agrees"
     return f"DuckDB gives {value}, n = {n}; recount gives {figure['value']}, n = {figure['n']}"
 
@@ -147,15 +154,34 @@ def check(program: Path, seed: int, metrics: int) -> bool:
     return not faults and tally["agrees"] >= metrics / 2
 
 
+def check_example(program: Path, name: str, most: int) -> bool:
+    """Compares the figures on an example's site: at most this many of each column of each view."""
+    recount(program, "init", "--example", name)
+    recount(program, "build")
+    columns: dict[str, list[str]] = {}
+    for figure in json.loads(Path("site/public/figures.json").read_text())["figures"]:
+        columns.setdefault(figure["address"].partition("?")[0], []).append(figure["address"])
+    outcomes = {address: compare(program, address) for alike in columns.values() for address in alike[-most:]}
+    faults = {address: outcome for address, outcome in outcomes.items() if outcome != "agrees"}
+    for address, fault in faults.items():
+        print(f"{address}\n    {fault}", file=sys.stderr)
+    print(f"{name}: {len(outcomes)} figures; {len(faults)} faults")
+    return not faults
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--metrics", type=int, default=150)
+    parser.add_argument("--cells", type=int, default=1, help="how many to try of each column of the examples")
     arguments = parser.parse_args()
     program = arguments.program.resolve()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         agreed = check(program, arguments.seed, arguments.metrics)
+    for name in ("grounding", "guardrails", "judges", "localization"):
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            agreed &= check_example(program, name, arguments.cells)
     sys.exit(0 if agreed else 1)
 
 

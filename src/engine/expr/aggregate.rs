@@ -163,11 +163,17 @@ impl AggregateCall {
             Some(class) => format!("the {score} of {y} against {x} for the class `{class}`"),
             None => format!("the {score} of {y} against {x}"),
         };
+        let among = |class: &Option<String>, side: &str| match class {
+            Some(class) => format!(", over the rows whose {side} class is `{class}`"),
+            None => format!(", over the rows whose {side} class is positive"),
+        };
         let phrase = match &self.aggregate {
             Aggregate::CountRows => "the number of rows".to_owned(),
             Aggregate::CountPresent => format!("the number of rows that have {x}"),
-            Aggregate::Precision(class) => of_class("precision", class),
-            Aggregate::Recall(class) => of_class("recall", class),
+            Aggregate::Precision(class) => {
+                of_class("precision", class) + &among(class, "predicted")
+            }
+            Aggregate::Recall(class) => of_class("recall", class) + &among(class, "true"),
             Aggregate::F1(class) => of_class("F1 score", class),
             Aggregate::Plain(statistic) => statistic.in_words([&x, &y, &input(2)]),
         };

@@ -9,6 +9,7 @@ use super::{Dataset, Measure, Metric, Preparation};
 use crate::engine::diagnostic::Result;
 use crate::engine::methodology::{Missing, TableRule};
 use crate::engine::number::grouped;
+use crate::engine::stats::Estimate;
 use crate::engine::table::{Criterion, Rows};
 
 #[derive(Debug, Clone, Serialize)]
@@ -19,7 +20,8 @@ pub struct Trace {
     pub formula: String,
     /// The metrics that the expression names, each with its own.
     pub metrics: IndexMap<String, String>,
-    /// The metric on these rows, as in `28.8% (23 of 80)`.
+    /// The metric's value on these rows, and the same for readers, as in `28.8% (23 of 80)`.
+    pub value: Option<f64>,
     pub result: String,
     pub table: String,
     /// The runs that have any of its rows, used or left out.
@@ -103,18 +105,20 @@ impl Dataset {
 
         let mut asked: Vec<&str> = criteria.iter().flat_map(|it| it.columns()).collect();
         asked.extend(metric.columns());
-        let (counted, result);
+        let (counted, value, result);
         // The rows that a roll-up lost are those of its source, so they cannot be listed here.
         if let Some(reason) = measure.excluded_as.as_ref().filter(|_| !table.is_rollup) {
             let is_counted = |row: &u32| table.exclusion_of(*row) == Some(reason);
             counted = sample.rows.dropped.iter().copied().filter(is_counted).collect();
-            result = grouped(Vec::len(&counted));
+            (value, result) = (Some(Vec::len(&counted) as f64), grouped(counted.len()));
             let step = format!("excluded as {}", exclusion(rule, reason));
             funnel.push(Stage { step, rows: counted.len() });
             asked.extend(rule.exclude.get(reason).into_iter().flat_map(|it| it.names()));
         } else {
             funnel.extend(kept_and_used(metric, &sample, rule));
-            (counted, result) = (sample.observed.clone(), metric.result_text(&sample));
+            let estimate = metric.without_interval().estimate(&sample);
+            (value, result) = (estimate.value, metric.result_text(&estimate));
+            counted = sample.observed.clone();
         }
 
         let mut columns = rule.column_order(asked)?;
@@ -141,6 +145,7 @@ impl Dataset {
             name: None,
             formula: metric.term.formula.text().to_owned(),
             metrics: metric.named_metrics(),
+            value,
             result,
             table: metric.table.clone(),
             runs: self.runs_with(&sample.rows),
@@ -232,8 +237,7 @@ fn kept_and_used(metric: &Metric, sample: &Sample<'_>, rule: &TableRule) -> Vec<
 }
 
 impl Metric {
-    fn result_text(&self, sample: &Sample<'_>) -> String {
-        let estimate = self.without_interval().estimate(sample);
+    fn result_text(&self, estimate: &Estimate) -> String {
         let value = estimate.value.map_or("undefined".to_owned(), |it| self.style.print(it));
         match estimate.k.filter(|_| self.kind == super::Kind::Rate) {
             Some(k) => format!("{value} ({} of {})", grouped(k), grouped(estimate.n)),

@@ -81,6 +81,13 @@ impl Cell {
         Cell::text("–")
     }
 
+    pub fn figure(&self) -> Option<&Figure> {
+        match self {
+            Cell::Number(number) => Some(&number.figure),
+            Cell::Text(_) => None,
+        }
+    }
+
     /// The text, or the number with its detail in brackets.
     pub fn plain(&self) -> String {
         match self {

@@ -190,6 +190,12 @@ fn unchecked_numbers(links: &Links) -> Html {
             rows.push(vec![place, words]);
         }
     }
+    for checked in &site.checked.findings {
+        let place = html!("{} <small>in a note</small>", links.reference(&site.place_of(checked)));
+        for text in checked.finding.spec.unchecked() {
+            rows.push(vec![place.clone(), html!("<span class=\"unchecked\">{}</span>", text)]);
+        }
+    }
     if rows.is_empty() {
         return Html::default();
     }

@@ -39,13 +39,6 @@ pub struct Labeller<'a> {
     pub entry: &'a ViewEntry<'a>,
 }
 
-fn figure_of(cell: &Cell) -> Option<&Figure> {
-    match cell {
-        Cell::Number(number) => Some(&number.figure),
-        Cell::Text(_) => None,
-    }
-}
-
 impl Labeller<'_> {
     /// The marks that all these figures have, less those that the title or `said` tell already.
     fn unsaid<'f>(
@@ -75,19 +68,18 @@ impl Labeller<'_> {
     }
 
     pub fn cell(&self, cell: &Cell) -> Vec<EvidenceMark> {
-        self.unsaid(figure_of(cell), &[])
+        self.unsaid(cell.figure(), &[])
     }
 
     pub fn table(&self, table: &view::Table) -> TableMarks {
-        let of_column = |at: usize| {
-            self.unsaid(table.rows.iter().filter_map(|row| figure_of(row.get(at)?)), &[])
-        };
+        let of_column =
+            |at: usize| self.unsaid(table.rows.iter().filter_map(|row| row.get(at)?.figure()), &[]);
         let columns: Vec<_> = (0..table.header.len()).map(of_column).collect();
         let of_row = |row: &Vec<Cell>| {
-            let figures = row.iter().filter_map(figure_of);
+            let figures = row.iter().filter_map(Cell::figure);
             let whole = if table.labels > 0 { self.unsaid(figures, &[]) } else { Vec::new() };
             let of_cell = |(cell, column): (&Cell, &Vec<EvidenceMark>)| {
-                self.unsaid(figure_of(cell), &[&whole[..], column].concat())
+                self.unsaid(cell.figure(), &[&whole[..], column].concat())
             };
             let mut cells: Vec<_> = row.iter().zip(&columns).map(of_cell).collect();
             if let Some(first) = cells.first_mut() {
