@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Dataset;
 use crate::engine::methodology::{Duplicates, Missing};
-use crate::engine::table::{TablePlan, Wanted, plans};
+use crate::engine::table::{Criterion, TablePlan, Wanted, plans};
 
 /// The rules of one table, less the columns that the figure does not need.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -34,6 +34,32 @@ impl Dataset {
             Preparation { table: plan.name.to_owned(), steps: steps(&plan, missing) }
         };
         plans(methodology, &wanted).into_iter().map(prepare).collect()
+    }
+
+    /// A step for each of these runs that has rows which a newer run of its series replaces. None
+    /// is needed where the criteria name one group, since only its newest run is among the runs.
+    pub(super) fn replacements(&self, runs: &[String], criteria: &[&Criterion]) -> Vec<Step> {
+        let is_fixed = |column: &String| {
+            let fixes = |it: &&Criterion| matches!(it, Criterion::Column(name, keys) if name == column && keys.len() == 1);
+            criteria.iter().any(fixes)
+        };
+        let runs: IndexSet<&String> = runs.iter().collect();
+        let mut steps = Vec::new();
+        for run in self.runs.iter().filter(|run| runs.contains(&run.name)) {
+            let Some(taken) = &run.taken else { continue };
+            if taken.replaced.is_empty() || taken.columns.iter().all(is_fixed) {
+                continue;
+            }
+            let group = |keys: &Vec<String>| {
+                let pairs = taken.columns.iter().cloned().zip(keys.iter().cloned());
+                let tests = pairs.map(|(column, key)| Criterion::Column(column, vec![key]).text());
+                Vec::from_iter(tests).join(" AND ")
+            };
+            let groups = Vec::from_iter(taken.replaced.iter().map(group)).join(" OR ");
+            let text = format!("leave out the rows of `{}` where `{groups}`", run.name);
+            steps.push(Step { kind: "replaced", text });
+        }
+        steps
     }
 }
 

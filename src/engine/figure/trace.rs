@@ -141,6 +141,11 @@ impl Dataset {
         let file = |(run, file): (&str, &str)| TracedFile { run: run.into(), file: file.into() };
         let definition =
             |&name: &&str| Some((name.to_owned(), rule.columns.get(name)?.text().to_owned()));
+        let runs = self.runs_with(&sample.rows);
+        let mut tables = self.preparations(&metric.table, &columns);
+        if let Some(own) = tables.last_mut() {
+            own.steps.extend(self.replacements(&runs, &criteria));
+        }
         Ok(Trace {
             name: None,
             formula: metric.term.formula.text().to_owned(),
@@ -148,8 +153,8 @@ impl Dataset {
             value,
             result,
             table: metric.table.clone(),
-            runs: self.runs_with(&sample.rows),
-            tables: self.preparations(&metric.table, &columns),
+            runs,
+            tables,
             definitions: columns.iter().filter_map(definition).collect(),
             funnel,
             averaged: metric.averaged_values(&sample),
@@ -249,7 +254,8 @@ impl Metric {
     fn named_metrics(&self) -> IndexMap<String, String> {
         let mut metrics = IndexMap::new();
         for term in self.term.all() {
-            for (name, inner) in term.formula.names().zip(&term.named) {
+            let named = term.formula.names().zip(&term.named);
+            for (name, inner) in named.filter(|(name, _)| *name != "count") {
                 let mut phrase = format!("`{}`", inner.formula.text());
                 if let Some(condition) = inner.conditions.get(term.conditions.len()) {
                     phrase += &format!(" where `{}`", condition.text());

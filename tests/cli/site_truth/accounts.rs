@@ -3,7 +3,7 @@
 //! The page's words become a new project, which knows nothing of the view or the rules behind the
 //! figure. `tests/reference/sql_check.py` counts the same figures in DuckDB.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -68,10 +68,16 @@ fn number(text: &str) -> u64 {
     text.replace(',', "").parse().unwrap()
 }
 
-fn stated_arm(address: &str, html: &str) -> StatedArm {
+fn stated_arm(address: &str, html: &str, page: &str) -> StatedArm {
     let funnel = between(html, "", "</ol>");
     let conditions = codes(between(funnel, "<span>where ", "</span>"));
-    let conditions: Vec<String> = conditions.iter().map(|it| format!("({it})")).collect();
+    let mut conditions: Vec<String> = conditions.iter().map(|it| format!("({it})")).collect();
+    for entry in entries(page, "Replaced") {
+        conditions.push(format!("((_run = '{}' AND ({})) IS NOT TRUE)", entry[0], entry[1]));
+    }
+    if let runs @ [_, ..] = &codes(fact(html, "Runs"))[..] {
+        conditions.push(format!("(_run IN ('{}'))", runs.join("', '")));
+    }
     let table = codes(fact(html, "Table")).pop().unwrap_or("rows".to_owned());
     let mut metric = format!(
         "value = {}, table = {}, interval = 'none'",
@@ -98,7 +104,7 @@ fn stated_arms(figure: &Value, page: &str) -> Vec<StatedArm> {
     let address = figure["address"].as_str().unwrap();
     let account = between(page, "<h2>From rows read to rows used", "<h2>");
     let sections: Vec<&str> = account.split("<ol class=\"funnel\">").skip(1).collect();
-    let arms: Vec<StatedArm> = sections.iter().map(|it| stated_arm(address, it)).collect();
+    let arms: Vec<StatedArm> = sections.iter().map(|it| stated_arm(address, it, page)).collect();
     assert!(!arms.is_empty(), "{address} shows no rows");
     let used: Vec<u64> = arms.iter().map(|arm| arm.used).collect();
     if account.contains("<span>excluded as") {
@@ -136,18 +142,24 @@ fn recount_every_page(folder: &Folder) -> usize {
     }
     for ((files, tables), arms) in &by_rules {
         let reader = Folder::new();
+        let mut runs = BTreeSet::new();
         for file in files {
+            let (run, name) =
+                file.strip_prefix("published/").unwrap().split_once("/data/").unwrap();
+            runs.insert(run);
             let content = std::fs::read(folder.path(&format!("site/public/{file}"))).unwrap();
-            reader.write(&format!("files/{}", file.rsplit('/').next().unwrap()), content);
+            reader.write(&format!("files/{run}/{name}"), content);
         }
         reader.write("methodology/page.toml", format!("version = 'page'\n{tables}"));
         let mut config = String::new();
         for (at, arm) in arms.iter().enumerate() {
             config += &format!("metrics.m{at} = {{ {} }}\n", arm.metric);
-            config += &format!("figures.f{at} = {{ run = 'r', metric = 'm{at}' }}\n");
+            config += &format!("figures.f{at} = {{ run = {}, metric = 'm{at}' }}\n", json!(runs));
         }
         reader.write("recount.toml", config);
-        reader.does("publish files --name r");
+        for run in runs {
+            reader.does(&format!("publish files/{run} --name {run}"));
+        }
         reader.does("build");
         let counted = reader.site_figures();
         for (at, arm) in arms.iter().enumerate() {
@@ -232,7 +244,7 @@ fn a_cell_has_its_rows_and_its_query_on_the_command_line() {
         };
         Value::Array(arms.map(of_arm).collect())
     };
-    assert_eq!(lines("gaps/difference?step=1"), json!([[3, 6, 9], [2, 5, 7]]));
+    assert_eq!(lines("gaps/difference?step=1"), json!([[3, 6, 9], [2, 7]]));
     assert_eq!(lines("matrix/count?truth=0&prediction=1"), json!([[4, 8]]));
     assert_eq!(lines("both"), json!([[2, 3, 6, 7, 9], [2, 5, 7]]));
     let script = folder.does("explain gaps/difference?step=1 --sql");
