@@ -50,10 +50,11 @@ pub fn add(site: &Site, pages: &[String], search: &[SearchEntry], files: &Files)
     let listed = pages.iter().filter(|page| *page != paths::NOT_FOUND);
     let urls = listed.map(|page| site.url(page)).collect();
     files.asset(paths::SITEMAP, format!("{}\n", Sitemap { urls }))?;
-    for former in &site.former {
+    for former in site.kept.figures.iter().filter(|former| former.has_badge) {
         files.asset(&paths::badge(&former.address), pages::former::badge(site, former))?;
     }
-    let cited: Vec<_> = site.cited().collect();
+    let once_cited = site.kept.badges.iter().filter_map(|address| site.figures.get(address));
+    let cited: Vec<_> = site.cited().chain(once_cited).collect();
     cited.par_iter().try_for_each(|entry| {
         let badge = chart::badge(&EvidenceMark::label(&entry.name(), &entry.marks), entry.figure);
         files.asset(&paths::badge(&entry.address), badge)

@@ -22,13 +22,23 @@ const HEADING: &str = "\
 # leads to a page that says what became of it. Delete a line to drop that page.
 ";
 
-/// Canonical addresses, each with the names of its runs.
-type Addresses = BTreeMap<String, BTreeSet<String>>;
+/// On a line, this follows the address of a figure that has had a badge. No run has such a name.
+const BADGE: &str = "(badge)";
+
+/// The keys are canonical addresses.
+type Addresses = BTreeMap<String, Listed>;
+
+#[derive(Clone, Default, PartialEq)]
+struct Listed {
+    runs: BTreeSet<String>,
+    has_badge: bool,
+}
 
 pub struct FormerFigure {
     pub address: String,
     /// The runs that it rested on when it was last cited.
     pub runs: BTreeSet<String>,
+    pub has_badge: bool,
     /// What the address gives today, and from which runs, if it still gives anything.
     pub today: Option<(Figure, Vec<Scoring>)>,
 }
@@ -48,7 +58,9 @@ fn read(project: &Project) -> Result<Addresses> {
                 problem.help("delete the line; after a merge, keep the lines of both sides")
             );
         }
-        addresses.entry(first.to_owned()).or_default().extend(words.map(str::to_owned));
+        let listed = addresses.entry(first.to_owned()).or_default();
+        listed.runs.extend(words.map(str::to_owned));
+        listed.has_badge |= listed.runs.remove(BADGE);
     }
     Ok(addresses)
 }
@@ -61,11 +73,13 @@ fn current(checked: &Checked) -> Result<Addresses> {
         let all = names(&checked.evidence.runs_behind_view(&view.name)?);
         for number in numbers(view) {
             let own = BTreeSet::from_iter(number.figure.pooling.runs.iter().cloned());
-            addresses.insert(whole_address(number), if own.is_empty() { all.clone() } else { own });
+            let runs = if own.is_empty() { all.clone() } else { own };
+            addresses.insert(whole_address(number), Listed { runs, has_badge: false });
         }
     }
-    addresses
-        .extend(checked.figures.iter().map(|(address, it)| (address.clone(), names(&it.runs))));
+    for (address, cited) in &checked.figures {
+        addresses.insert(address.clone(), Listed { runs: names(&cited.runs), has_badge: true });
+    }
     Ok(addresses)
 }
 
@@ -74,14 +88,19 @@ fn current(checked: &Checked) -> Result<Addresses> {
 pub fn remember(checked: &Checked, folder: &Path, of_run: Option<&str>) -> Result<bool> {
     let before = read(checked.project())?;
     let mut addresses = before.clone();
-    let is_wanted = |runs: &BTreeSet<String>| of_run.is_none_or(|run| runs.contains(run));
-    addresses.extend(current(checked)?.into_iter().filter(|(_, runs)| is_wanted(runs)));
+    for (address, today) in current(checked)? {
+        if of_run.is_none_or(|run| today.runs.contains(run)) {
+            let listed = addresses.entry(address).or_default();
+            *listed = Listed { has_badge: listed.has_badge || today.has_badge, ..today };
+        }
+    }
     if addresses == before {
         return Ok(false);
     }
     let mut text = HEADING.to_owned();
-    for (address, runs) in addresses {
-        text += &Vec::from_iter([address].into_iter().chain(runs)).join(" ");
+    for (address, Listed { runs, has_badge }) in addresses {
+        let words = [address].into_iter().chain(has_badge.then(|| BADGE.to_owned())).chain(runs);
+        text += &Vec::from_iter(words).join(" ");
         text.push('\n');
     }
     let path = confined(folder, LIST)?;
@@ -91,9 +110,27 @@ pub fn remember(checked: &Checked, folder: &Path, of_run: Option<&str>) -> Resul
     Ok(true)
 }
 
-/// The listed figures that have no page of their own any more.
-pub fn figures(site: &Site) -> Result<Vec<FormerFigure>> {
+/// What the site keeps only because the list names it.
+#[derive(Default)]
+pub struct Kept {
+    /// The figures that nothing cites or shows any more.
+    pub figures: Vec<FormerFigure>,
+    /// The cells that were once cited, and so keep their badges.
+    pub badges: Vec<String>,
+}
+
+impl Kept {
+    pub fn is_empty(&self) -> bool {
+        self.figures.is_empty() && self.badges.is_empty()
+    }
+}
+
+pub fn kept(site: &Site) -> Result<Kept> {
     let mut listed = read(site.project)?;
+    let is_only_shown =
+        |address: &String| site.figures.get(address).is_some_and(|it| it.cited.is_none());
+    let badged = listed.iter().filter(|(address, it)| it.has_badge && is_only_shown(address));
+    let badges = badged.map(|(address, _)| address.clone()).collect();
     listed.retain(|address, _| !site.figures.contains_key(address));
     let mut plan = Plan::new(site.checked.project());
     listed.keys().flat_map(|text| Address::parse(text)).for_each(|address| plan.address(&address));
@@ -104,7 +141,11 @@ pub fn figures(site: &Site) -> Result<Vec<FormerFigure>> {
         let runs = evidence.runs_behind(&site.project.query(&address)?, &figure)?;
         Ok::<_, Problem>((figure, runs))
     };
-    let former =
-        |(address, runs): (String, _)| FormerFigure { today: today(&address).ok(), address, runs };
-    Ok(listed.into_iter().map(former).collect())
+    let former = |(address, Listed { runs, has_badge }): (String, Listed)| FormerFigure {
+        today: today(&address).ok(),
+        address,
+        runs,
+        has_badge,
+    };
+    Ok(Kept { figures: listed.into_iter().map(former).collect(), badges })
 }

@@ -85,7 +85,7 @@ pub fn compose(checked: &Checked, options: &Options) -> Result<Built> {
 
     search.extend(search::rows_of_views(&site));
     // Until a figure is dropped the list changes no page, and so is no input.
-    used.extend((!site.former.is_empty()).then(|| former::LIST.to_owned()));
+    used.extend((!site.kept.is_empty()).then(|| former::LIST.to_owned()));
     exports::add(&site, &pages, &search, &files)?;
     assets::add(&files)?;
     inputs::copy_sources(checked, used, &files)?;

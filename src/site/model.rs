@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::former::{self, FormerFigure};
+use super::former::{self, Kept};
 use super::marks::EvidenceMark;
 use super::{MANIFEST, markdown, paths};
 use crate::engine::check::{Checked, CheckedDocument, CheckedFinding, Cited};
@@ -29,8 +29,7 @@ pub struct Site<'a> {
     pub figures: BTreeMap<String, FigureEntry<'a>>,
     /// For each figure of a series, by address, its value in the series' runs.
     pub attempts: foldhash::HashMap<String, Vec<Attempt>>,
-    /// The figures that had a page once, and that nothing cites or shows any more.
-    pub former: Vec<FormerFigure>,
+    pub kept: Kept,
 }
 
 pub struct DocumentEntry<'a> {
@@ -80,7 +79,7 @@ impl<'a> Site<'a> {
             views: IndexMap::new(),
             figures: BTreeMap::new(),
             attempts: Default::default(),
-            former: Vec::new(),
+            kept: Kept::default(),
         };
         for view in checked.views.values() {
             site.add_view(view)?;
@@ -91,7 +90,7 @@ impl<'a> Site<'a> {
         site.add_references();
         let addresses: Vec<_> = site.figures.keys().flat_map(|text| Address::parse(text)).collect();
         site.attempts = attempts(checked.project(), &addresses, MOST_ATTEMPTS);
-        site.former = former::figures(&site)?;
+        site.kept = former::kept(&site)?;
         Ok(site)
     }
 

@@ -42,7 +42,7 @@ struct Opening<'a> {
     /// The same for the numbers that nothing checks, if there are any.
     unchecked: Option<(String, String, String)>,
     skipped: Option<String>,
-    command: String,
+    command: Html,
     overview: Html,
 }
 

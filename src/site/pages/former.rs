@@ -105,7 +105,7 @@ pub fn badge(site: &Site, former: &FormerFigure) -> String {
 
 /// The former figures that rested on a run.
 pub fn of_run(links: &Links, run: &Run) -> Html {
-    let figures = links.site.former.iter().filter(|former| former.runs.contains(run.name()));
+    let figures = links.site.kept.figures.iter().filter(|former| former.runs.contains(run.name()));
     let row = |former: &FormerFigure| {
         let link = links.to(&paths::figure(&former.address), &former.address);
         vec![link, fate(links.site, former).html()]

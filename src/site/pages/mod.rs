@@ -103,7 +103,7 @@ pub fn all<'a>(site: &'a Site<'a>, files: &'a Files) -> Vec<Job<'a>> {
     for entry in site.figures.values() {
         jobs.push(Box::new(move || figure::page(site, entry)));
     }
-    for figure in &site.former {
+    for figure in &site.kept.figures {
         jobs.push(Box::new(move || Ok(former::page(site, figure))));
     }
     for list in lists::ALL {

@@ -15,9 +15,14 @@ use crate::site::paths;
 /// A figure's page lists no more files than this; its run's page has them all.
 const MOST_FILES: usize = 12;
 
-pub fn check_command(site: &Site) -> String {
-    let url = site.base_url.as_deref().map(|url| format!(" {}", shell_word(url)));
-    format!("recount check{}", url.unwrap_or_default())
+/// The command that checks the whole site, and where to run it if that matters.
+pub fn check_command(site: &Site) -> Html {
+    match &site.base_url {
+        Some(url) => Html::code(&format!("recount check {}", shell_word(url))),
+        None => {
+            html!("{} in a copy of this site, or add its address.", Html::code("recount check"))
+        }
+    }
 }
 
 /// A mark that is true of only some of the runs names them.

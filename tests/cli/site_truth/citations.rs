@@ -55,9 +55,21 @@ fn a_figure_that_is_no_longer_cited_keeps_a_page_until_its_line_is_deleted() {
     assert_mentions(&folder.site_file(&badge), &[">superseded<"]);
 
     let list = folder.read("site/addresses.txt");
-    folder.write("site/addresses.txt", list.replace("ladder/accuracy?config=R0 ladder\n", ""));
+    folder.write("site/addresses.txt", list.replace("ladder/accuracy?config=R0 (badge) ladder\n", ""));
     folder.does("build");
     assert!(!folder.path(&format!("site/public/{page}")).exists());
+}
+
+#[test]
+fn a_cell_that_was_once_cited_keeps_its_badge() {
+    let folder = Folder::ladder(VIEW);
+    folder.write("FINDINGS.md", "[75%](fig:board/accuracy?config=R1)");
+    folder.does("build");
+    let badge = folder.site_figure("board/accuracy?config=R1")["badge"].clone();
+    folder.write("FINDINGS.md", "# Findings\n");
+    folder.does("build");
+    assert_mentions(&folder.site_file(badge.as_str().unwrap()), &["75.0%"]);
+    folder.does("check site/public --strict");
 }
 
 #[test]
