@@ -186,7 +186,12 @@ fn detail(address: &str, pieces: &[String]) -> Html {
     if pieces.is_empty() {
         return Html::default();
     }
-    let text = Html::join(pieces.iter().map(|piece| piece.html()), "<span>, </span>");
+    // A line would otherwise break at the dash inside an interval.
+    let piece = |piece: &String| {
+        let is_range = piece.contains('–') && piece.chars().count() <= LONGEST_UNBROKEN;
+        if is_range { html!("<bdi>{}</bdi>", piece) } else { piece.html() }
+    };
+    let text = Html::join(pieces.iter().map(piece), "<span>, </span>");
     html!(" <small data-fig=\"{}\">{}</small>", address, text)
 }
 

@@ -122,7 +122,7 @@ fn runs(site: &Site) -> Page {
         let tags = links.tags(&EvidenceMark::of_run(run));
         vec![
             html!("{}{}{}", links.run(run.name()), tags, title.unwrap_or_default()),
-            record.day().html(),
+            html!("<time>{}</time>", record.day()),
             record.methodology.as_ref().map_or("–".html(), |it| links.methodology(it)),
             grouped(record.rows()).html(),
             Html::hash(run.hash()),
