@@ -140,7 +140,7 @@ impl<'a> Links<'a> {
         let pieces = small_print(said, entry.figure, part);
         let mut number = html!("{}{}", link, detail(&part_address(entry, part), &pieces));
         // Stacked small print has no brackets, so it can follow the author's own.
-        if pieces.len() > 1 || (pieces.len() == 1 && said.ends_with(')')) {
+        if pieces.len() > 1 || (pieces.len() == 1 && said.contains('(')) {
             number = html!("<span class=\"stacked\">{}</span>", number);
         }
         html!("{}{}", number, self.tags(&entry.marks))

@@ -93,14 +93,21 @@ fn a_language_sets_the_direction_and_the_decimal_mark() {
 #[test]
 fn small_print_follows_the_unit_and_has_one_pair_of_brackets() {
     let folder = Folder::ladder("");
-    let text =
-        format!("It gets [75]({R1})% right, or **[75]({R1})**% in bold. Filled: [?]({R1}).\n");
+    let text = format!(
+        "It gets [75]({R1})% right, or **[75]({R1})**% in bold. Filled: [?]({R1}). \
+         Stated: [75%]({R1}) (n = 80).\n"
+    );
     folder.write("FINDINGS.md", text);
     folder.run(0, &["update"]);
     let text = without_tags(&ledger_of(&folder, &folder.read("FINDINGS.md")));
     assert_mentions(
         &text,
-        &["gets 75% n = 80, 95% CI", "or 75% n = 80, 95% CI", "75.0% n = 80, 95% CI"],
+        &[
+            "gets 75% n = 80, 95% CI",
+            "or 75% n = 80, 95% CI",
+            "75.0% n = 80, 95% CI",
+            "75% (n = 80) 95% CI",
+        ],
     );
 }
 

@@ -4,11 +4,14 @@
 //! are therefore found first and masked, and the rest is then read as the check reads it.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use pulldown_cmark::{Event, Options, Tag};
+use regex::Regex;
 
 use super::events::{Spanned, cut_at, read};
+use super::pattern;
 use crate::engine::diagnostic::Span;
 use crate::site::html::{Html, html};
 
@@ -19,11 +22,15 @@ const STACK_BYTES: usize = 256 << 20;
 /// A formula of more bytes than this may be wider than a phone.
 const LONGEST_SURE_TO_FIT: usize = 28;
 
+static BARE_PERCENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d(?:\\,| )?)%"));
+static NUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(\\(?:begin|end)\{(?:align|equation|gather|multline))\}"));
+
 #[rustfmt::skip]
-const TAGS: [&str; 24] = [
+const TAGS: [&str; 27] = [
     "math", "menclose", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover", "mpadded", "mprescripts",
     "mroot", "mrow", "mspace", "msqrt", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr",
-    "munder", "munderover", "mphantom",
+    "munder", "munderover", "mphantom", "b", "code", "i",
 ];
 #[rustfmt::skip]
 const ATTRIBUTES: [&str; 20] = [
@@ -123,8 +130,11 @@ fn convert(tex: &str, display: MathDisplay) -> Result<String, String> {
     if tex.len() > LONGEST_FORMULA {
         return Err("it is too long".to_owned());
     }
+    let tex = &as_on_github(tex, display);
     let work = || {
-        let config = MathCoreConfig { allow_unreliable_rendering: true, ..Default::default() };
+        let macros = vec![("boxed".to_owned(), "{#1}".to_owned())];
+        let config =
+            MathCoreConfig { macros, allow_unreliable_rendering: true, ..Default::default() };
         let converter = LatexToMathML::new(config).map_err(|(error, ..)| error.to_string())?;
         let converted = converter.convert_with_local_state(tex, display);
         converted.map(|it| it.mathml).map_err(|error| error.to_string())
@@ -134,6 +144,21 @@ fn convert(tex: &str, display: MathDisplay) -> Result<String, String> {
         let outcome = thread.ok().and_then(|thread| thread.join().ok());
         outcome.unwrap_or_else(|| Err("the converter failed".to_owned()))
     })
+}
+
+/// Rewrites what GitHub's renderer takes more freely than LaTeX does.
+fn as_on_github(tex: &str, display: MathDisplay) -> String {
+    // As a comment, the sign in `50%` would vanish with all that follows it.
+    let tex = BARE_PERCENT.replace_all(tex, r"$1\%");
+    let is_tagged = tex.contains(r"\tag");
+    if !tex.contains(r"\begin") && display == MathDisplay::Block && tex.contains(r"\\") {
+        return format!(r"\begin{{gather*}}{tex}\end{{gather*}}");
+    }
+    if !NUMBERED.is_match(&tex) && is_tagged && !tex.contains("*}") {
+        return format!(r"\begin{{equation}}{tex}\end{{equation}}");
+    }
+    // Formulas are converted one by one, so each would be number 1.
+    if is_tagged { tex.into_owned() } else { NUMBERED.replace_all(&tex, "$1*}").into_owned() }
 }
 
 fn sanitised(mathml: &str) -> String {
@@ -177,6 +202,21 @@ mod tests {
         assert!(shown.contains("&lt;img") && !shown.contains("color"), "{shown}");
         let unknown = render(r"\nothing <b>", MathDisplay::Inline).to_string();
         assert!(unknown.ends_with(r"\nothing &lt;b&gt;</code>"), "{unknown}");
+    }
+
+    #[test]
+    fn what_github_takes_is_converted() {
+        let cases = [
+            ("50% + x", "<mi>x</mi>"),
+            (r"a \\ b", "</mtr><mtr>"),
+            (r"a \tag{7}", "(7)"),
+            (r"\boxed{\textbf{a}}", "<b>a</b>"),
+            (r"\begin{align} a &= b \end{align}", "<mi>b</mi></mtd></mtr>"),
+        ];
+        for (tex, expected) in cases {
+            let shown = render(tex, MathDisplay::Block).to_string();
+            assert!(shown.contains(expected) && !shown.contains("Not shown"), "{tex}: {shown}");
+        }
     }
 
     #[test]

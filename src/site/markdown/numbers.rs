@@ -7,7 +7,7 @@ use pulldown_cmark::{CowStr, Event, Tag, TagEnd};
 use super::slots::Slots;
 use crate::engine::check::{CheckedClaim, CheckedDocument};
 use crate::engine::diagnostic::Span;
-use crate::engine::document::UncheckedReason;
+use crate::engine::document::{Claim, UncheckedReason};
 use crate::site::html::{Html, html};
 use crate::site::links::{Links, has_words_after};
 
@@ -32,7 +32,7 @@ impl<'a> Numbers<'a> {
         let quoted = quotes.filter(|it| it.path() == document.path()).flat_map(|it| &it.claims);
         let waiting = (quoted.clone().chain(&document.claims))
             .filter(|checked| has_words_after(checked))
-            .map(|checked| (checked.claim.extent.end, checked))
+            .map(|checked| (end_of(&checked.claim, document.document.source.text()), checked))
             .collect();
         let quoted = quoted.map(|checked| (checked.claim.span.clone(), Treatment::Quoted(checked)));
         let others =
@@ -112,6 +112,12 @@ impl<'a> Numbers<'a> {
         events.push(piece(self.source[done..span.end].into()));
         events
     }
+}
+
+/// Where a claim's words end, after the bracket that closes its `(n = 80)`.
+fn end_of(claim: &Claim, source: &str) -> usize {
+    let [opened, closed] = ['(', ')'].map(|bracket| claim.statement().matches(bracket).count());
+    claim.extent.end + usize::from(opened > closed && source[claim.extent.end..].starts_with(')'))
 }
 
 fn start_tag(reason: UncheckedReason) -> Html {
