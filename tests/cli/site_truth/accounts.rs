@@ -256,8 +256,8 @@ fn a_cell_has_its_rows_and_its_query_on_the_command_line() {
 fn pooled_files_name_their_runs_and_show_the_hash_of_what_is_downloaded() {
     let folder = Folder::new();
     folder.write("recount.toml", "figures.all = { run = ['a', 'b'], metric = 'rate(ok)' }");
-    folder.seal("a", "ok,private\n1,x\n0,y\n", "--keep ok");
-    folder.seal("b", "ok\n1\n1\n1\n", "");
+    folder.seal_csv("a", "ok,private\n1,x\n0,y\n", "--keep ok");
+    folder.seal_csv("b", "ok\n1\n1\n1\n", "");
     folder.does("build");
     let page = folder.page_of("all");
     assert_mentions(&page, &["a/rows.csv:2", "b/rows.csv:2", "read from 2 runs"]);
@@ -288,8 +288,8 @@ fn a_version_is_compared_only_on_the_runs_of_its_own_line() {
     folder.write("recount.toml", "");
     folder.write("methodology/v1.toml", rules("version = 'v1'", "rate(ok)"));
     folder.write("methodology/speed.toml", rules("version = 'speed'", "mean(ms)"));
-    folder.seal("quiz", "ok\n1\n0\n0\n0\n", "--methodology v1");
-    folder.seal("timing", "ms,ok\n5,1\n7,1\n", "--methodology speed");
+    folder.seal_csv("quiz", "ok\n1\n0\n0\n0\n", "--methodology v1");
+    folder.seal_csv("timing", "ms,ok\n5,1\n7,1\n", "--methodology speed");
     let head = "version = 'v2'\nfollows = 'v1'\nwhy = 'Errors are counted.'";
     folder.write("methodology/v2.toml", rules(head, "rate(NOT ok)"));
     folder.write("FINDINGS.md", "[25%](fig:quiz/score) in [6](fig:timing/score).\n");

@@ -49,13 +49,20 @@ fn a_figure_that_is_no_longer_cited_keeps_a_page_until_its_line_is_deleted() {
     assert_mentions(&folder.site_file(&badge), &[">no longer cited<"]);
     folder.does("check site/public --strict");
 
-    folder.seal("again", "qid,config,correct\nq,R1,1\n", "--supersedes ladder --reason regraded");
+    folder.seal_csv(
+        "again",
+        "qid,config,correct\nq,R1,1\n",
+        "--supersedes ladder --reason regraded",
+    );
     folder.does("build");
     assert_mentions(&folder.site_file(&page), &["Superseded", "regraded", "runs/again.html"]);
     assert_mentions(&folder.site_file(&badge), &[">superseded<"]);
 
     let list = folder.read("site/addresses.txt");
-    folder.write("site/addresses.txt", list.replace("ladder/accuracy?config=R0 (badge) ladder\n", ""));
+    folder.write(
+        "site/addresses.txt",
+        list.replace("ladder/accuracy?config=R0 (badge) ladder\n", ""),
+    );
     folder.does("build");
     assert!(!folder.path(&format!("site/public/{page}")).exists());
 }

@@ -20,8 +20,8 @@ views.odd = { kind = "forest", run = "names", metric = "rate(ok)", by = "name", 
 
 fn project() -> Folder {
     let folder = Folder::ladder(CONFIG);
-    folder.seal("names", "name,ok\nplain,1\nit's $HOME & *,0\n", "");
-    folder.seal("gone", "ok\n1\n", "");
+    folder.seal_csv("names", "name,ok\nplain,1\nit's $HOME & *,0\n", "");
+    folder.seal_csv("gone", "ok\n1\n", "");
     folder.does("withdraw gone --reason mistaken");
     folder
 }

@@ -17,9 +17,9 @@ caveats = 'Only 12.5% were read, with `p = 0.5`.'
 fn three_runs(config: &str) -> Folder {
     let folder = Folder::new();
     folder.write("recount.toml", format!("metrics.acc.value = 'rate(ok)'\n{config}"));
-    folder.seal("old", "arm,ok\na,1\na,0\nb,1\n", "--date 2021-01-01");
-    folder.seal("new", "arm,ok\na,1\na,1\nb,0\n", "--supersedes old --reason regraded");
-    folder.seal("toy", "arm,ok\na,0\na,1\n", "--illustrative");
+    folder.seal_csv("old", "arm,ok\na,1\na,0\nb,1\n", "--date 2021-01-01");
+    folder.seal_csv("new", "arm,ok\na,1\na,1\nb,0\n", "--supersedes old --reason regraded");
+    folder.seal_csv("toy", "arm,ok\na,0\na,1\n", "--illustrative");
     folder
 }
 
@@ -89,7 +89,7 @@ fn arithmetic_has_the_labels_of_its_operands() {
         "metrics.errors.value = 'sum(error)'\n[figures]\na = { run = 'ladder', metric = 'errors' }\n\
          b = { run = 'toy', metric = 'count' }\nboth = { value = 'a / b' }\n",
     );
-    folder.seal("toy", "ok\n1\n0\n", "--illustrative");
+    folder.seal_csv("toy", "ok\n1\n0\n", "--illustrative");
     folder.does("build");
     let both = folder.site_figure("both");
     assert_eq!(both["marks"], serde_json::json!(["illustrative", "added later"]));

@@ -22,7 +22,7 @@ impl Folder {
 
     /// Seals these CSV rows as a run, with more flags for `publish`.
     #[track_caller]
-    fn seal(&self, name: &str, rows: &str, flags: &str) {
+    fn seal_csv(&self, name: &str, rows: &str, flags: &str) {
         self.write("rows.csv", rows);
         self.does(&format!("publish rows.csv --name {name} {flags}"));
     }
