@@ -14,6 +14,7 @@ pub fn stylesheet() -> String {
     [
         built_in!("base.css"),
         built_in!("evidence.css"),
+        built_in!("reading.css"),
         built_in!("paper.css"),
         chart::STYLESHEET,
         built_in!("print.css"),
@@ -25,9 +26,10 @@ pub fn stylesheet() -> String {
 pub fn add(files: &Files) -> Result<()> {
     let assets = [
         ("assets/site.css", &*stylesheet()),
-        ("assets/site.js", built_in!("site.js")),
+        ("assets/site.js", concat!(built_in!("site.js"), built_in!("tables.js"))),
         ("assets/search.js", built_in!("search.js")),
         ("assets/rehash.js", built_in!("rehash.js")),
+        ("assets/commands.js", built_in!("commands.js")),
         ("assets/icon.svg", built_in!("icon.svg")),
         (".nojekyll", ""),
     ];

@@ -9,6 +9,7 @@ mod destination;
 mod exports;
 mod feed;
 mod files;
+mod former;
 mod html;
 mod inputs;
 mod layout;
@@ -21,6 +22,7 @@ mod pages;
 mod paths;
 mod plain;
 pub mod remote;
+mod search;
 pub mod serve;
 mod shown;
 
@@ -30,6 +32,7 @@ use rayon::prelude::*;
 
 pub use destination::Destination;
 pub use files::{Built, Content};
+pub use former::{LIST as ADDRESS_LIST, remember};
 pub use manifest::{MANIFEST, Manifest};
 pub use model::page_of;
 pub use shown::check_shown;
@@ -61,6 +64,8 @@ pub fn compose(checked: &Checked, options: &Options) -> Result<Built> {
     let mut warnings = inputs::copy_runs(site.project, &files)?;
 
     let layout = Layout::new(&site)?;
+    warnings.extend(layout.unknown_blocks());
+    warnings.extend(inputs::unlisted_pages(&site)?);
     let add = |job: pages::Job| {
         let page = job()?;
         files.page(&page.path, layout.render(&page)?)?;
@@ -79,6 +84,9 @@ pub fn compose(checked: &Checked, options: &Options) -> Result<Built> {
         warnings.extend(linked.warnings);
     }
 
+    search.extend(search::rows_of_views(&site));
+    // Until a figure is dropped the list changes no page, and so is no input.
+    used.extend((!site.kept.is_empty()).then(|| former::LIST.to_owned()));
     exports::add(&site, &pages, &search, &files)?;
     assets::add(&files)?;
     inputs::copy_sources(checked, used, &files)?;

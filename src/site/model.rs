@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::former::{self, Kept};
 use super::marks::EvidenceMark;
-use super::{markdown, paths, plain};
+use super::{MANIFEST, markdown, paths, plain};
 use crate::engine::check::{Checked, CheckedDocument, CheckedFinding, Cited};
 use crate::engine::diagnostic::Result;
 use crate::engine::figure::{Address, Figure, group_label};
@@ -28,6 +29,7 @@ pub struct Site<'a> {
     pub figures: BTreeMap<String, FigureEntry<'a>>,
     /// For each figure of a series, by address, its value in the series' runs.
     pub attempts: foldhash::HashMap<String, Vec<Attempt>>,
+    pub kept: Kept,
 }
 
 pub struct DocumentEntry<'a> {
@@ -38,10 +40,11 @@ pub struct DocumentEntry<'a> {
 
 pub struct ViewEntry<'a> {
     pub view: &'a View,
-    /// All the runs that it asks for, of which `runs` have rows in it.
-    pub pool: Vec<Scoring>,
     pub runs: Arc<[Scoring]>,
+    by_name: HashMap<String, Scoring>,
+    /// These are true of all its figures, and `partly` of only some.
     pub marks: Vec<EvidenceMark>,
+    pub partly: Vec<EvidenceMark>,
     pub shown_in: IndexSet<Reference>,
 }
 
@@ -76,6 +79,7 @@ impl<'a> Site<'a> {
             views: IndexMap::new(),
             figures: BTreeMap::new(),
             attempts: Default::default(),
+            kept: Kept::default(),
         };
         for view in checked.views.values() {
             site.add_view(view)?;
@@ -86,19 +90,23 @@ impl<'a> Site<'a> {
         site.add_references();
         let addresses: Vec<_> = site.figures.keys().flat_map(|text| Address::parse(text)).collect();
         site.attempts = attempts(checked.project(), &addresses, MOST_ATTEMPTS);
+        site.kept = former::kept(&site)?;
         Ok(site)
     }
 
     fn add_view(&mut self, view: &'a View) -> Result<()> {
         let runs: Arc<[Scoring]> = self.checked.evidence.runs_behind_view(&view.name)?.into();
-        let by_name: HashMap<&str, &Scoring> =
-            runs.iter().map(|it| (it.run.as_str(), it)).collect();
+        let mut shown = ViewEntry {
+            view,
+            by_name: runs.iter().map(|it| (it.run.clone(), it.clone())).collect(),
+            runs,
+            marks: Vec::new(),
+            partly: Vec::new(),
+            shown_in: IndexSet::new(),
+        };
         let mut all_marks = IndexSet::new();
         for number in numbers(view) {
-            let with_rows = number.figure.pooling.runs.iter();
-            let own: Vec<Scoring> =
-                with_rows.filter_map(|it| Some((*by_name.get(&**it)?).clone())).collect();
-            let runs = if own.is_empty() { runs.clone() } else { own.into() };
+            let runs = shown.runs_of(&number.figure);
             let marks = EvidenceMark::of_figure(self.project, &runs, &number.figure);
             all_marks.insert(marks.clone());
             let address = whole_address(number);
@@ -114,10 +122,10 @@ impl<'a> Site<'a> {
             };
             self.figures.entry(address).or_insert(entry);
         }
-        let marks = EvidenceMark::union(&all_marks);
-        let pool = self.project.view_runs(&view.name)?;
-        self.views
-            .insert(&view.name, ViewEntry { view, pool, marks, runs, shown_in: IndexSet::new() });
+        shown.marks = EvidenceMark::shared(all_marks.iter().cloned());
+        shown.partly = EvidenceMark::union(all_marks);
+        shown.partly.retain(|mark| !shown.marks.contains(mark));
+        self.views.insert(&view.name, shown);
         Ok(())
     }
 
@@ -126,10 +134,7 @@ impl<'a> Site<'a> {
             Query::Cell { view, .. } => self.checked.views.get(view).map(|view| &**view),
             _ => None,
         };
-        let mut marks = EvidenceMark::of_figure(self.project, &cited.runs, &cited.figure);
-        if !cited.figure.reversals.is_empty() {
-            marks.push(EvidenceMark::Reversed);
-        }
+        let marks = EvidenceMark::of_cited(self.checked, cited);
         let entry = FigureEntry {
             address: address.to_owned(),
             path: paths::figure(address),
@@ -199,11 +204,17 @@ impl<'a> Site<'a> {
     pub fn has_page(&self, path: &str) -> bool {
         let lists = [paths::FIGURES, paths::RUNS, paths::METHODOLOGIES, paths::DOCUMENTS];
         let others = [paths::LEDGER, paths::SEARCH, paths::FIGURES_JSON, paths::FEED];
+        let others = others.into_iter().chain([paths::SITEMAP, paths::NOT_FOUND, MANIFEST]);
+        let versions = self.project.methodologies.all();
         let of_view = |name: &&str| ["html", "csv", "svg"].map(|kind| paths::view(name, kind));
         lists.into_iter().chain(others).any(|page| page == path)
             || self.project.store.names().any(|run| paths::run(run) == path)
             || self.views.keys().flat_map(of_view).any(|page| page == path)
             || self.figures.values().any(|figure| figure.path == path)
+            || self.cited().any(|figure| paths::badge(&figure.address) == path)
+            || self.documents.iter().any(|document| document.path == path)
+            || self.checked.quotes.iter().any(|quoted| paths::quote(quoted.path()) == path)
+            || versions.iter().any(|version| paths::methodology(&version.name) == path)
     }
 
     /// The date of the newest of these runs.
@@ -227,6 +238,7 @@ pub fn page_of(checked: &Checked, source: &str) -> Option<String> {
 }
 
 fn documents(checked: &Checked) -> Vec<DocumentEntry<'_>> {
+    let mut titles = IndexSet::new();
     let entries = checked.documents.iter().filter_map(|document| {
         let source = document.path();
         let path = page_of(checked, source)?;
@@ -240,7 +252,10 @@ fn documents(checked: &Checked) -> Vec<DocumentEntry<'_>> {
         } else {
             plain::title(&document.document)
         };
-        let title = title.unwrap_or_else(|| untitled.to_owned());
+        let mut title = title.unwrap_or_else(|| untitled.to_owned());
+        if !titles.insert(title.clone()) {
+            title = format!("{title} ({source})");
+        }
         Some(DocumentEntry { checked: document, title, path })
     });
     entries.collect()
@@ -259,6 +274,19 @@ pub fn numbers(view: &View) -> impl Iterator<Item = &Number> {
 pub fn whole_address(number: &Number) -> String {
     Address::parse(&number.address)
         .map_or_else(|_| number.address.clone(), |address| address.canonical().to_string())
+}
+
+impl ViewEntry<'_> {
+    /// The runs that have any rows of one of the view's figures.
+    pub fn runs_of(&self, figure: &Figure) -> Arc<[Scoring]> {
+        let own = figure.pooling.runs.iter().filter_map(|run| self.by_name.get(run).cloned());
+        let own: Arc<[Scoring]> = own.collect();
+        if own.is_empty() { self.runs.clone() } else { own }
+    }
+
+    pub fn marks_of(&self, project: &Project, figure: &Figure) -> Vec<EvidenceMark> {
+        EvidenceMark::of_figure(project, &self.runs_of(figure), figure)
+    }
 }
 
 impl DocumentEntry<'_> {

@@ -37,6 +37,8 @@ mod series;
 mod serve;
 mod shapes;
 mod site;
+mod site_reading;
+mod site_truth;
 mod sql;
 mod statement_study;
 mod statements;

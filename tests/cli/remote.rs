@@ -1,6 +1,6 @@
 //! Checking a hosted site by its address.
 
-mod host;
+pub mod host;
 mod transport;
 
 use serde_json::{Value, json};

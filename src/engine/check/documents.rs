@@ -97,11 +97,15 @@ impl ParsedDocuments {
 
     /// Gives the listed documents, and then the quoted ones.
     pub fn check(
-        self,
+        mut self,
         context: &Context<'_>,
         ledger: &Ledger<'_>,
         problems: &mut Problems,
     ) -> (Vec<CheckedDocument>, Vec<CheckedDocument>) {
+        if let Some(language) = &context.project.config.language {
+            let quoted = self.quoted.values_mut().map(|quoted| &mut quoted.document);
+            self.listed.iter_mut().chain(quoted).for_each(|document| document.read_in(language));
+        }
         let (mut listed, mut quoted) = (Vec::new(), Vec::new());
         for document in self.listed {
             let mut checked = check_one(context, document, ledger, problems);

@@ -28,7 +28,7 @@ pub use dialect::{Dialect, Notation, markdown};
 pub use edit::Edit;
 pub use excerpt::Excerpt;
 pub use feature::{Feature, FeatureKind};
-pub use finding::{Finding, FindingSpec, Status};
+pub use finding::{Finding, FindingSpec, Status, results_in};
 pub use kind::{TextKind, whole_text};
 pub use model::{Document, LocalLink, ViewBlock};
 pub use plain::{Plain, with_line_feeds};

@@ -4,6 +4,13 @@ use super::Document;
 use super::plain::Cover;
 use crate::engine::diagnostic::{Code, Problem, Span};
 
+#[rustfmt::skip]
+const WITH_DECIMAL_COMMA: &[&str] = &[
+    "af", "az", "be", "bg", "bs", "ca", "cs", "da", "de", "el", "es", "et", "eu", "fi", "fr", "gl",
+    "hr", "hu", "hy", "id", "is", "it", "ka", "kk", "lt", "lv", "mk", "nb", "nl", "nn", "no", "pl",
+    "pt", "ro", "ru", "sk", "sl", "sq", "sr", "sv", "tr", "uk", "uz", "vi",
+];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct UncheckedNumber {
     pub span: Span,
@@ -52,7 +59,7 @@ impl Document {
         let skipped = Cover::new(claims.chain(views).chain(given).chain(code.iter().cloned()));
         let covers = [UncheckedReason::Reported, UncheckedReason::Ignored]
             .map(|reason| (reason, Cover::new(places(reason))));
-        for mention in self.mentions.iter().filter(|mention| mention.is_result) {
+        for mention in self.mentions.iter().filter(|it| it.is_result || it.is_result_with_comma) {
             // If only the 23 of `23/80` is a claim, the 80 is still unchecked.
             let open = mention.members.iter().filter(|member| !skipped.holds(member.digits.start));
             let open: Vec<_> = open.collect();
@@ -64,7 +71,8 @@ impl Document {
                 continue;
             };
             let excuse = covers.iter().find(|(_, cover)| cover.holds(first.digits.start));
-            self.numbers.push(UncheckedNumber {
+            let list = if mention.is_result { &mut self.numbers } else { &mut self.comma_numbers };
+            list.push(UncheckedNumber {
                 span,
                 text: self.plain.text()[shown.clone()].to_owned(),
                 reason: excuse.map_or(UncheckedReason::Unbound, |(reason, _)| *reason),
@@ -73,6 +81,15 @@ impl Document {
             });
         }
         self.numbers.sort_by_key(|number| number.span.start);
+    }
+
+    /// Counts `0,83` among the numbers too, if the document's language writes decimals so.
+    pub fn read_in(&mut self, language: &str) {
+        let language = language.split(['-', '_']).next().unwrap_or_default().to_lowercase();
+        if WITH_DECIMAL_COMMA.contains(&language.as_str()) {
+            self.numbers.append(&mut self.comma_numbers);
+            self.numbers.sort_by_key(|number| number.span.start);
+        }
     }
 
     /// The `unbound-number` warning for one of this document's numbers.

@@ -8,7 +8,7 @@ use super::{Cell, Edition, Entry, Form, Number, Restate, Spec, Table, View, View
 use crate::engine::diagnostic::{Code, Located, Problem, Result};
 use crate::engine::expr::Formula;
 use crate::engine::figure::{
-    self, Dataset, Figure, Group, Metric, Part, Pooling, Range, Selection, key_label,
+    self, Basis, Dataset, Figure, Group, Metric, Part, Pooling, Range, Selection, key_label,
 };
 use crate::engine::number::Style;
 use crate::engine::stats::{Estimate, Undefined};
@@ -267,14 +267,23 @@ impl Line {
         self.entries.iter().find(|entry| entry.column == column)
     }
 
-    /// Its keys, and its version where the view has several and this line has one.
+    /// Its name in a chart: its keys, and its version where the view has several and this line has
+    /// one. A truth value, or a number among other keys, means nothing without its column.
     pub fn label(&self) -> String {
+        let word = |(column, key): (&String, &String)| {
+            let is_truth = key.eq_ignore_ascii_case("true") || key.eq_ignore_ascii_case("false");
+            if is_truth || (self.keys.len() > 1 && key.parse::<f64>().is_ok()) {
+                return format!("{column} = {key}");
+            }
+            key_label(key).to_owned()
+        };
+        let words = self.keys.iter().map(word).collect::<Vec<_>>().join(", ");
         let mut versions = self.entries.iter().filter_map(|it| it.figure.pooling.version.as_ref());
         match versions.next() {
             Some(first) if !self.keys.is_empty() && versions.all(|other| other == first) => {
-                format!("{} ({first})", label(&self.keys))
+                format!("{words} ({first})")
             }
-            _ => label(&self.keys),
+            _ => words,
         }
     }
 }
@@ -303,8 +312,13 @@ pub fn exact(name: &str, value: Result<f64, Undefined>, n: usize) -> Figure {
     }
 }
 
-/// Makes an `exact` figure that is about the rows of another figure.
-pub fn exact_of(name: &str, value: Result<f64, Undefined>, basis: &Figure) -> Figure {
+/// Makes an `exact` figure that is about the rows of another figure. `working` says how it follows.
+pub fn exact_of(
+    name: &str,
+    value: Result<f64, Undefined>,
+    basis: &Figure,
+    working: &str,
+) -> Figure {
     let mut figure = exact(name, value, basis.n);
     figure.estimate.units = basis.units;
     Figure {
@@ -313,6 +327,7 @@ pub fn exact_of(name: &str, value: Result<f64, Undefined>, basis: &Figure) -> Fi
         excluded: basis.excluded.clone(),
         unit_label: basis.unit_label.clone(),
         pooling: Pooling::of_inputs([basis]),
+        basis: Basis::of_inputs(working, [(String::new(), &basis.basis)]),
         ..figure
     }
 }

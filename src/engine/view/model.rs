@@ -58,6 +58,14 @@ impl Table {
         let mut cells = self.rows.iter().filter_map(|row| row.get(column));
         cells.any(|cell| matches!(cell, Cell::Number(_)))
     }
+
+    /// Whether the last row pools the groups above it.
+    pub fn has_total(&self) -> bool {
+        let is_of_a_group = |row: &Vec<Cell>| {
+            row.iter().any(|cell| matches!(cell, Cell::Number(it) if !it.figure.group.is_empty()))
+        };
+        matches!(&self.rows[..], [first, .., last] if is_of_a_group(first) && !is_of_a_group(last))
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -74,6 +82,13 @@ impl Cell {
     /// A cell to which nothing applies.
     pub fn blank() -> Cell {
         Cell::text("–")
+    }
+
+    pub fn figure(&self) -> Option<&Figure> {
+        match self {
+            Cell::Number(number) => Some(&number.figure),
+            Cell::Text(_) => None,
+        }
     }
 
     /// The text, or the number with its detail in brackets.

@@ -12,6 +12,8 @@ pub const STYLESHEET: &str = include_str!("../../../templates/chart/chart.css");
 const WIDE: f64 = 680.0;
 /// A phone of 360 pixels, less its margins.
 const NARROW: f64 = 328.0;
+/// A taller chart scrolls in a window of its own, so that what follows it can be reached.
+const TALL: f64 = 2400.0;
 const FILE_MARGIN: f64 = 20.0;
 
 #[derive(Debug)]
@@ -28,6 +30,7 @@ pub struct Chart {
 struct Inline<'a> {
     title: &'a str,
     description: &'a str,
+    is_tall: bool,
     layouts: [(&'a str, &'a Canvas); 2],
 }
 
@@ -37,7 +40,7 @@ struct File<'a> {
     title: &'a str,
     description: &'a str,
     stylesheet: &'a str,
-    canvas: &'a Canvas,
+    drawing: &'a Canvas,
     margin: f64,
     width: f64,
     height: f64,
@@ -53,7 +56,10 @@ impl Chart {
         let [mut wide, mut narrow, mut titled] = [WIDE, NARROW, WIDE].map(Canvas::new);
         titled.paragraph(Font::Title, title);
         titled.bottom += 14.0;
-        [&mut wide, &mut narrow, &mut titled].into_iter().for_each(draw);
+        for canvas in [&mut wide, &mut narrow, &mut titled] {
+            draw(canvas);
+            canvas.draw_legend();
+        }
         titled.paragraph(Font::Quiet, source);
         Chart { title: legible(title), description: legible(description), wide, narrow, titled }
     }
@@ -64,6 +70,7 @@ impl Chart {
         let template = Inline {
             title: &self.title,
             description: &self.description,
+            is_tall: self.wide.bottom > TALL,
             layouts: [("c-wide", &self.wide), ("c-narrow", &self.narrow)],
         };
         template.to_string()
@@ -75,7 +82,7 @@ impl Chart {
             title: &self.title,
             description: &self.description,
             stylesheet: STYLESHEET,
-            canvas: &self.titled,
+            drawing: &self.titled,
             margin: FILE_MARGIN,
             width: WIDE + 2.0 * FILE_MARGIN,
             height: self.titled.bottom.ceil() + 2.0 * FILE_MARGIN,

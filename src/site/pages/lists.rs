@@ -1,5 +1,6 @@
 //! The pages that lead to the others.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use askama::Template;
@@ -7,6 +8,8 @@ use askama::Template;
 use super::{Page, Section, methodology, run};
 use crate::engine::archive::{Index, Run};
 use crate::engine::check::CheckedDocument;
+use crate::engine::diagnostic::abbreviate;
+use crate::engine::document::{UncheckedNumber, UncheckedReason};
 use crate::engine::figure::Part;
 use crate::engine::number::grouped;
 use crate::site::html::{Fill, Html, Table, html};
@@ -16,8 +19,12 @@ use crate::site::marks::EvidenceMark;
 use crate::site::model::{FigureEntry, Site, ViewEntry};
 use crate::site::paths;
 
-pub const ALL: [fn(&Site) -> Page; 6] =
-    [figures, runs, methodologies, documents, search, not_found];
+pub const ALL: [fn(&Site) -> Page; 5] = [figures, runs, methodologies, documents, search];
+
+/// The place, in the list of documents, of the numbers that nothing checks.
+pub const UNCHECKED: &str = "unchecked";
+/// This much of such a number's sentence is shown on each side of it.
+const CONTEXT_BYTES: usize = 160;
 
 #[derive(Template)]
 #[template(path = "site/list.html")]
@@ -49,7 +56,7 @@ pub fn views_table<'a>(links: &Links, views: impl Iterator<Item = &'a ViewEntry<
         let download = |kind, text| links.download(&paths::view(&view.name, kind), text);
         let title = links.to(&paths::view(&view.name, "html"), &view.title);
         vec![
-            html!("{}{}", title, links.tags(&entry.marks)),
+            html!("{}{}", title, super::mixed::tags(links, entry)),
             view.kind.name().html(),
             html!("{}, {}", download("csv", "CSV"), download("svg", "SVG")),
         ]
@@ -63,13 +70,14 @@ pub fn figures_table<'a>(
 ) -> Html {
     let row = |entry: &FigureEntry| {
         let runs: Vec<_> = entry.runs.iter().map(ToString::to_string).collect();
+        let mut about = vec![entry.scope(), runs.join(", ")];
+        about.retain(|words| !words.is_empty());
         vec![
-            html!("{} <small>{}</small>", entry.label(), entry.scope()),
-            runs.join(", ").html(),
+            html!("{} <small>{}</small>", entry.label(), about.join(" · ")),
             links.figure(entry, Part::Value),
         ]
     };
-    Table::of(&["Figure", "Run", "#Value"], figures.map(row))
+    Table::of(&["Figure", "#Value"], figures.map(row))
 }
 
 pub fn documents_table(links: &Links) -> Html {
@@ -124,14 +132,18 @@ fn forwards(links: &Links) -> Html {
 fn runs(site: &Site) -> Page {
     let links = Links::from(site, paths::RUNS);
     let mut runs: Vec<&Run> = site.project.store.runs().map(|run| &**run).collect();
-    runs.sort_by(|a, b| b.record.date.cmp(&a.record.date));
+    // Within one second a correction is newer than its original, and `main-10` than `main-9`.
+    runs.sort_by_cached_key(|run| {
+        let corrected = site.project.store.corrected_by(&run.record).len();
+        Reverse((run.record.date.clone(), run.place.clone(), corrected))
+    });
     let row = |run: &&Run| {
         let record = &run.record;
         let title = record.title.as_ref().map(|title| html!(" <small>{}</small>", title));
         let tags = links.tags(&EvidenceMark::of_run(run));
         vec![
             html!("{}{}{}", links.run(run.name()), tags, title.unwrap_or_default()),
-            record.day().html(),
+            html!("<time>{}</time>", record.day()),
             record.methodology.as_ref().map_or("–".html(), |it| links.methodology(it)),
             grouped(record.rows()).html(),
             Html::hash(run.hash()),
@@ -172,11 +184,56 @@ fn methodologies(site: &Site) -> Page {
     list.page(paths::METHODOLOGIES, Section::Methodologies)
 }
 
+/// Each number that nothing checks, in its sentence.
+fn unchecked_numbers(links: &Links) -> Html {
+    let site = links.site;
+    let documents = site.documents.iter().map(|it| (it.checked, it.path.clone()));
+    let quoted = site.checked.quotes.iter().map(|it| (it, paths::quote(it.path())));
+    let mut rows = Vec::new();
+    for (checked, page) in documents.chain(quoted) {
+        let is_open = |it: &&UncheckedNumber| {
+            matches!(it.reason, UncheckedReason::Unbound | UncheckedReason::Ignored)
+        };
+        let unbound = checked.numbers.iter().filter(is_open).map(|it| (&it.span, &it.text));
+        let unread = checked.claims.iter().filter(|it| it.is_unread);
+        for (span, text) in unbound.chain(unread.map(|it| (&it.claim.span, &it.claim.text))) {
+            let excerpt = checked.document.excerpt(span);
+            let line = checked.document.source.line_of(span.start).to_string();
+            let mut words = html!("<span class=\"unchecked\">{}</span>", text);
+            if !excerpt.text.is_empty() {
+                let before = excerpt.before.len().saturating_sub(CONTEXT_BYTES);
+                let before = &excerpt.before[excerpt.before.floor_char_boundary(before)..];
+                let cut = if before.len() < excerpt.before.len() { "…" } else { "" };
+                let after = abbreviate(&excerpt.after, CONTEXT_BYTES);
+                words = html!("{}{}{}{}", cut, before, words, after);
+            }
+            let place = html!("{} <small>line {}</small>", links.to(&page, checked.path()), line);
+            rows.push(vec![place, words]);
+        }
+    }
+    for checked in &site.checked.findings {
+        let place = html!("{} <small>in a note</small>", links.reference(&site.place_of(checked)));
+        for text in checked.finding.spec.unchecked() {
+            rows.push(vec![place.clone(), html!("<span class=\"unchecked\">{}</span>", text)]);
+        }
+    }
+    if rows.is_empty() {
+        return Html::default();
+    }
+    html!(
+        "<h2 id=\"{}\">Numbers that are not checked</h2>\n<p>These look like results, but no \
+         claim ties them to any rows.</p>\n{}",
+        UNCHECKED,
+        Table::of(&["Where", "Number"], rows)
+    )
+}
+
 fn documents(site: &Site) -> Page {
+    let links = Links::from(site, paths::DOCUMENTS);
     let list = List {
         title: "Documents",
         description: "The writing whose numbers are checked here.",
-        tables: vec![("", documents_table(&Links::from(site, paths::DOCUMENTS)))],
+        tables: vec![("", documents_table(&links)), ("", unchecked_numbers(&links))],
         note: Html::default(),
     };
     list.page(paths::DOCUMENTS, Section::Documents)
@@ -192,18 +249,26 @@ fn search(_: &Site) -> Page {
     }
 }
 
-fn not_found(site: &Site) -> Page {
-    let root = site.base_url.as_deref().unwrap_or("/");
+pub fn not_found(site: &Site) -> Page {
+    // The host shows this page at any address, so its links cannot be relative.
+    let links = Links { site, root: site.base_url.clone().unwrap_or_else(|| "/".to_owned()) };
+    let withdrawn = site.project.store.runs().filter_map(|run| {
+        let notice = run.withdrawal()?;
+        Some(vec![links.run(run.name()), notice.day().html(), notice.reason.html()])
+    });
+    let withdrawn = Table::of(&["Run", "Withdrawn", "Reason"], withdrawn);
+    let heading = if withdrawn.is_empty() { "" } else { "<h2>Runs that were taken down</h2>\n" };
     Page {
         path: paths::NOT_FOUND.to_owned(),
         title: "Page not found".to_owned(),
         content: html!(
-            "<h1>Page not found</h1>\n<p class=\"lede\">A figure keeps its page for as long as it is \
-             cited. If this one is gone, its run may have been superseded: see <a href=\"{0}{1}\">the \
-             runs</a>, or start from <a href=\"{0}{2}\">the findings</a>.</p>",
-            root,
-            paths::RUNS,
-            paths::LEDGER
+            "<h1>Page not found</h1>\n<p class=\"lede\">This site has no record of that address. If \
+             it was a figure's, its run may have been superseded or withdrawn: see {}, or start \
+             from {}.</p>\n{}{}",
+            links.to(paths::RUNS, "the runs"),
+            links.to(paths::LEDGER, "the findings"),
+            Html::trusted(heading),
+            withdrawn
         ),
         ..Page::default()
     }

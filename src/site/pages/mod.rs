@@ -1,24 +1,26 @@
 //! The content of each kind of page.
 
+mod account;
 mod attempts;
-mod cell;
 mod changes;
+mod commands;
 mod document;
 mod figure;
 pub mod finding;
+pub mod former;
 mod lists;
 mod methodology;
+mod mixed;
 mod provenance;
 mod run;
 pub mod view;
-
-use serde::Serialize;
 
 use super::files::Files;
 use super::html::Html;
 use super::markdown::Linked;
 use super::model::Site;
 use super::paths;
+pub use super::search::SearchEntry;
 use crate::engine::diagnostic::Result;
 
 /// A page without its frame.
@@ -62,15 +64,6 @@ impl Section {
     }
 }
 
-#[derive(Serialize)]
-pub struct SearchEntry {
-    kind: &'static str,
-    title: String,
-    /// The link starts at the site's root.
-    href: String,
-    text: String,
-}
-
 impl Page {
     /// Lets search find the page by its title, its description and these words.
     fn searchable(mut self, kind: &'static str, words: &str) -> Page {
@@ -110,8 +103,15 @@ pub fn all<'a>(site: &'a Site<'a>, files: &'a Files) -> Vec<Job<'a>> {
     for entry in site.figures.values() {
         jobs.push(Box::new(move || figure::page(site, entry)));
     }
+    for figure in &site.kept.figures {
+        jobs.push(Box::new(move || Ok(former::page(site, figure))));
+    }
     for list in lists::ALL {
         jobs.push(Box::new(move || Ok(list(site))));
+    }
+    // The owner's own page, from `site/static`, takes its place.
+    if !files.has(paths::NOT_FOUND) {
+        jobs.push(Box::new(move || Ok(lists::not_found(site))));
     }
     jobs
 }

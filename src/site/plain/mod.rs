@@ -33,7 +33,7 @@ pub fn render(links: &Links, checked: &CheckedDocument, title: &str, opening: Ht
         links,
         checked,
         inline: Inline::new(links, checked),
-        contents: Contents::new(document, title),
+        contents: Contents::new(document, title, false),
         open_finding: None,
         is_in_list: false,
         pieces: vec![html!("<h1>{}</h1>\n", title), opening],
@@ -155,7 +155,7 @@ impl Renderer<'_> {
             self.add(finding::start(self.links, checked));
             self.open_finding = starts;
         }
-        let [start, end] = self.contents.enter_titled(level, plain.words(span), false, starts);
+        let [start, end] = self.contents.enter_titled(level, plain.words(span), Default::default(), false, starts);
         self.add(html!(
             "{}{}{}{}",
             start,
