@@ -152,7 +152,8 @@ impl Contents {
         finding: Option<&CheckedFinding>,
     ) -> [Html; 2] {
         let Tag::Heading { level, id, attrs, .. } = tag else { return Default::default() };
-        let mut attributes = Attributes::from_iter(id.iter().map(|id| ("id".into(), id.to_string())));
+        let mut attributes =
+            Attributes::from_iter(id.iter().map(|id| ("id".into(), id.to_string())));
         for (name, value) in attrs {
             attributes.insert(name.to_string(), value.as_deref().unwrap_or_default().to_owned());
         }
@@ -168,7 +169,7 @@ impl Contents {
         is_title: bool,
         finding: Option<&CheckedFinding>,
     ) -> [Html; 2] {
-        let mut ids = Vec::from_iter(attributes.remove("id"));
+        let mut ids = Vec::from_iter(attributes.shift_remove("id"));
         ids.extend([self.anchors.next(&title), self.released_anchors.next_as_released(&title)]);
         ids.retain(|id| !id.is_empty() && self.ids.insert(id.clone()));
         let own = ids.first().cloned();

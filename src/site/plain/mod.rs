@@ -155,7 +155,8 @@ impl Renderer<'_> {
             self.add(finding::start(self.links, checked));
             self.open_finding = starts;
         }
-        let [start, end] = self.contents.enter_titled(level, plain.words(span), Default::default(), false, starts);
+        let [start, end] =
+            self.contents.enter_titled(level, plain.words(span), Default::default(), false, starts);
         self.add(html!(
             "{}{}{}{}",
             start,

@@ -1,6 +1,6 @@
 //! Where a site is read from: its host, or a folder that holds a copy of it.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use url::Url;
@@ -59,19 +59,20 @@ impl Origin {
         }
     }
 
-    /// The content of a file, which the caller must bound; `None` if there is none.
-    pub fn open(&self, path: &str, listed_bytes: u64) -> Result<Option<Box<dyn Read + '_>>> {
-        Ok(match self {
-            Origin::Host(website) => website.open(path, listed_bytes)?.map(|it| Box::new(it) as _),
-            Origin::Folder(_, root) => root.open(path)?.map(|it| it as _),
-        })
-    }
-
-    pub fn receive(&self, path: &str, mut body: impl Read, into: &mut impl Write) -> Result<u64> {
+    /// Lets `receive` read a file, and gives `None` if there is none. `receive` must bound what it
+    /// reads, and may be called afresh.
+    pub fn download<T>(
+        &self,
+        path: &str,
+        listed_bytes: u64,
+        receive: impl Fn(&mut dyn Read) -> io::Result<T>,
+    ) -> Result<Option<T>> {
         match self {
-            Origin::Host(website) => website.receive(path, body, into),
-            Origin::Folder(folder, _) => io::copy(&mut body, into)
-                .map_err(|error| Problem::io("copy", &folder.join(path), &error)),
+            Origin::Host(website) => website.download(path, listed_bytes, receive),
+            Origin::Folder(folder, root) => {
+                let received = root.open(path)?.map(|mut file| receive(&mut file)).transpose();
+                received.map_err(|error| Problem::io("copy", &folder.join(path), &error))
+            }
         }
     }
 

@@ -2,7 +2,6 @@
 
 use toml::{Table, Value};
 
-use super::definition::plain;
 use super::revision::Earlier;
 use super::{History, gates, quotes};
 use crate::engine::check::CheckedDocument;
