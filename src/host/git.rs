@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
+use crate::engine::archive::Index;
 use crate::engine::diagnostic::{Problem, Result};
 use crate::engine::files::{FileKind, FileSystem, FileTree, Root, Stat};
 
@@ -34,7 +35,7 @@ impl GitTree {
         let commit =
             git(root, &["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")])
                 .map_err(|_| unknown(name, is_shallow))?;
-        let listing = git(root, &["ls-tree", "-r", "-z", String::from_utf8_lossy(&commit).trim()])?;
+        let listing = listing(root, String::from_utf8_lossy(&commit).trim())?;
         let mut tree = GitTree {
             blobs: FileTree::default(),
             contents: Mutex::new(Batch::start(root, "--batch")?),
@@ -78,6 +79,33 @@ impl FileSystem for GitTree {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
         self.blobs.list(folder)
+    }
+}
+
+/// The project's files at a commit. If it had no runs in this folder, and runs have gone from
+/// another since, then it has moved from there, and its history must move with it.
+fn listing(root: &Path, commit: &str) -> Result<Vec<u8>> {
+    let index = Index::path();
+    let here = git(root, &["ls-tree", "-r", "-z", commit])?;
+    if String::from_utf8_lossy(&here).contains(&format!("\t{index}\0")) {
+        return Ok(here);
+    }
+    let way_up = git(root, &["rev-parse", "--show-cdup"])?;
+    let top = root.join(String::from_utf8_lossy(&way_up).trim());
+    let all = git(root, &["ls-tree", "-r", "-z", "--name-only", "--full-tree", commit])?;
+    let all = String::from_utf8_lossy(&all);
+    let gone = all
+        .split('\0')
+        .filter(|path| Path::new(path).ends_with(&index) && !top.join(path).exists());
+    match Vec::from_iter(gone.filter_map(|path| path.strip_suffix(&index)))[..] {
+        [] => Ok(here),
+        [folder] => {
+            git(root, &["ls-tree", "-r", "-z", "--full-tree", &format!("{commit}:{folder}")])
+        }
+        _ => Err(Problem::cannot_run(
+            "several projects have left their folders, so this one's history is unknown",
+        )
+        .help("move or remove one project in each change")),
     }
 }
 

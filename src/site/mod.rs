@@ -25,6 +25,7 @@ pub mod remote;
 mod search;
 pub mod serve;
 mod shown;
+mod unchecked;
 
 use std::collections::BTreeSet;
 

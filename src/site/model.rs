@@ -318,11 +318,14 @@ impl FigureEntry<'_> {
 
     /// Says which rows, as in `config = R9 against config = R0`. It is empty for all rows.
     pub fn scope(&self) -> String {
+        let condition = self.view.and_then(|view| view.condition.clone());
         if let Some(lead) = &self.figure.lead {
-            return format!("the best: {}", lead.names().unwrap_or_else(|| "none".to_owned()));
+            let among = condition.map(|it| format!(" where {it}")).unwrap_or_default();
+            return format!("the best{among}: {}", lead.names().as_deref().unwrap_or("none"));
         }
         let Some(Query::Rows(query)) = self.cited.map(|cited| &cited.query) else {
-            let words = [self.worked_out_column(), Some(group_label(&self.figure.group))];
+            let words =
+                [self.worked_out_column(), Some(group_label(&self.figure.group)), condition];
             let words = words.into_iter().flatten().filter(|it| !it.is_empty());
             return words.collect::<Vec<_>>().join(", ");
         };

@@ -47,6 +47,9 @@ pub fn small_print(written: &str, figure: &Figure, part: Part) -> Vec<String> {
     let states = |signs: &[&str]| signs.iter().any(|sign| written.contains(sign));
     let is_its_own_n = figure.kind == Kind::Count && figure.value == Some(figure.n as f64);
     let states_n = is_its_own_n || states(&["n =", "n=", "/", " of ", " in ", " rows"]);
+    if part == Part::Share {
+        return Vec::from_iter(figure.share_text().filter(|_| !states_n));
+    }
     let n = brief_n(figure);
     let is_plain_n = n.starts_with("n = ") && !n.contains(", ");
     let states_all = written.contains(&figure.n_text()) && figure.shared_units.is_none();

@@ -251,3 +251,16 @@ fn a_base_that_cannot_be_read_is_never_a_pass() {
         &["shallow", "fetch-depth: 0"],
     );
 }
+
+#[test]
+fn a_project_takes_its_history_along_when_it_moves() {
+    let folder = Folder::ladder("");
+    commit(&folder);
+    std::fs::create_dir(folder.path("paper")).unwrap();
+    git(&folder, "mv published methodology recount.toml FINDINGS.md paper");
+    let check = ["-C", "paper", "check", "--base", "HEAD"];
+    assert_mentions(&folder.run(0, &check), &["which has 1 run"]);
+    std::fs::remove_dir_all(folder.path("paper/published")).unwrap();
+    folder.write("paper/FINDINGS.md", "");
+    folder.fails("history-changed", &check);
+}

@@ -169,3 +169,13 @@ fn a_list_that_is_compared_with_a_text_is_pointed_out() {
     folder.gives(&format!("{line} --explode t,errors"), &[1.0]);
     folder.gives("a.json -m \"count_if(none = '[]')\"", &[1.0]);
 }
+
+#[test]
+fn grades_that_are_ordered_as_text_are_pointed_out() {
+    let folder = Folder::new();
+    folder.write("rows.csv", "x\nlow\nmid\nhigh\nhigh\n");
+    let said = folder.run(0, &["calc", "rows.csv", "-m", "count_if(x >= 'mid')"]);
+    assert_mentions(&said, &["doubtful-order", "`high` comes before `mid`"]);
+    let said = folder.run(0, &["calc", "rows.csv", "-m", "count_if(x IN ('mid', 'high'))"]);
+    assert!(!said.contains("doubtful-order"), "{said}");
+}

@@ -85,13 +85,13 @@ pub(super) fn keep_meaning(
     problems: &mut Problems,
 ) {
     let source = &checked.document.source;
-    let doubts = reversed_words(source.text(), &checked.claims).into_iter();
+    let doubts = reversed_words(&checked.document, &checked.claims).into_iter();
     let doubts = doubts.zip(cited_leaders(source.text(), &checked.claims));
     for ((word, leader), claim) in doubts.zip(&mut checked.claims) {
         let why = match (word, leader) {
             _ if claim.edits.is_empty() => continue,
             (Some(word), _) => format!(
-                "it would change places with another number in a sentence that says `{word}`; \
+                "it would change places with another number where the text says `{word}`; \
                  reword the sentence"
             ),
             (None, Some(leader)) => format!(

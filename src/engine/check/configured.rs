@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 
 use super::{CheckedFinding, Context, Problems};
-use crate::engine::diagnostic::{Code, Located, did_you_mean};
+use crate::engine::diagnostic::{Code, Located, did_you_mean, listed};
 use crate::engine::document::Status;
 use crate::engine::figure::{Address, Metric};
 use crate::engine::gate::Verdict;
-use crate::engine::project::Project;
+use crate::engine::project::{CONFIG_FILE, Project};
 
 pub(super) fn check(context: &Context<'_>, findings: &[CheckedFinding], problems: &mut Problems) {
     let config = &context.project.config;
@@ -20,6 +20,17 @@ pub(super) fn check(context: &Context<'_>, findings: &[CheckedFinding], problems
     let views = config.views.keys().filter(|name| !excused.contains(*name));
     problems.extend(views.filter_map(|name| context.evidence.view(name).err()));
     check_later_metrics(context.project, problems);
+}
+
+pub(super) fn unchecked_note(project: &Project) -> Option<String> {
+    let results = project.config.unchecked();
+    (!results.is_empty()).then(|| {
+        format!(
+            "the description and the views' titles in {CONFIG_FILE} are not checked, and they \
+             hold {}; state a result as a claim in a document",
+            listed(results)
+        )
+    })
 }
 
 /// The names behind tests that await their run or were retracted, whose rows need not exist.

@@ -126,6 +126,7 @@ fn judge(read: Read, evidence: Evidence, options: &Options) -> Result<Checked> {
     let references = references::all(&context, documents.iter().chain(&quotes), &findings);
     let gates = gates::check(&context, &references, &mut problems);
     notes.extend(comparisons::check(&references, &mut problems));
+    notes.extend(configured::unchecked_note(project));
     let figures = citations.into_figures();
     footers::check(&evidence, &figures, &mut problems);
     row_warnings::repeat(project, &figures, &mut problems);

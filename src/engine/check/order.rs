@@ -1,6 +1,7 @@
 //! Sentences that set two claims against each other in words, as "fewer, 4% against 15%" does.
 
 use super::{CheckedClaim, Cited, Context};
+use crate::engine::diagnostic::{Code, Problem};
 use crate::engine::document::{Document, groups_named};
 use crate::engine::figure::Part;
 use crate::engine::view::{BEST, BY_RANK};
@@ -9,8 +10,9 @@ use crate::engine::view::{BEST, BY_RANK};
 const MOST_NEIGHBOURS: usize = 8;
 
 /// For each claim, the word of direction that new numbers would make false, since the claim would
-/// change places with another in its sentence.
-pub(super) fn reversed_words(text: &str, claims: &[CheckedClaim]) -> Vec<Option<String>> {
+/// change places with another in its paragraph.
+pub(super) fn reversed_words(document: &Document, claims: &[CheckedClaim]) -> Vec<Option<String>> {
+    let text = document.source.text();
     let mut words = vec![None; claims.len()];
     let mut first = 0;
     for (at, claim) in claims.iter().enumerate() {
@@ -18,11 +20,12 @@ pub(super) fn reversed_words(text: &str, claims: &[CheckedClaim]) -> Vec<Option<
             Some(written) => written.follows_link(),
             None => at > 0 && share_sentence(text, claim, &claims[at - 1]),
         };
-        if !follows_link {
+        let gap = at.checked_sub(1).and_then(|before| between(document, &claims[before], claim));
+        if !follows_link && gap.is_none_or(|gap| gap.contains(['\n', '\t'])) {
             first = at;
         }
         for earlier in first.max(at.saturating_sub(MOST_NEIGHBOURS))..at {
-            if let Some(word) = reversed_word(claim, &claims[earlier]) {
+            if let Some(word) = reversed_word(document, claim, &claims[earlier]) {
                 words[at] = Some(word.to_owned());
                 words[earlier] = Some(word.to_owned());
             }
@@ -31,7 +34,45 @@ pub(super) fn reversed_words(text: &str, claims: &[CheckedClaim]) -> Vec<Option<
     words
 }
 
-fn reversed_word<'a>(one: &'a CheckedClaim, other: &CheckedClaim) -> Option<&'a str> {
+fn between<'a>(
+    document: &'a Document,
+    first: &CheckedClaim,
+    second: &CheckedClaim,
+) -> Option<&'a str> {
+    document.plain().text().get(first.claim.shown.end..second.claim.shown.start)
+}
+
+/// The sign that alone stands between two claims, and whether it says that the first is greater.
+fn inequality<'a>(
+    document: &'a Document,
+    first: &CheckedClaim,
+    second: &CheckedClaim,
+) -> Option<(&'a str, bool)> {
+    let sign = between(document, first, second)?.trim_matches([' ', '%', '\u{a0}']);
+    let is_greater = [">", "≥", "≫", "⩾"].contains(&sign);
+    (is_greater || ["<", "≤", "≪", "⩽"].contains(&sign)).then_some((sign, is_greater))
+}
+
+/// A warning for each `A > B` whose figures lie the other way round.
+pub(super) fn false_inequalities(document: &Document, claims: &[CheckedClaim]) -> Vec<Problem> {
+    let judge = |pair: &[CheckedClaim]| {
+        let (sign, is_greater) = inequality(document, &pair[0], &pair[1])?;
+        let (first, second) = (&pair[0].cited.as_ref()?.figure, &pair[1].cited.as_ref()?.figure);
+        let gap = first.part(pair[0].part).ok()? - second.part(pair[1].part).ok()?;
+        let is_false = first.metric == second.metric && gap != 0.0 && (gap > 0.0) != is_greater;
+        let message = format!("`{sign}` is not true of the figures on its two sides");
+        let problem = Problem::new(Code::WordingContradicts, message).help("turn the sign");
+        is_false
+            .then(|| problem.at(&document.source, pair[0].claim.span.start..pair[1].claim.span.end))
+    };
+    claims.windows(2).filter_map(judge).collect()
+}
+
+fn reversed_word<'a>(
+    document: &'a Document,
+    one: &'a CheckedClaim,
+    other: &'a CheckedClaim,
+) -> Option<&'a str> {
     let (ours, theirs) = (&one.cited.as_ref()?.figure, &other.cited.as_ref()?.figure);
     if one.part == Part::Rank && other.part == Part::Rank {
         let ((rank, word), (other_rank, _)) =
@@ -41,7 +82,10 @@ fn reversed_word<'a>(one: &'a CheckedClaim, other: &CheckedClaim) -> Option<&'a 
     if one.part != Part::Value || other.part != Part::Value || ours.baseline.is_some() {
         return None;
     }
-    one.claim.written.as_ref()?.reversed_against(ours, other.claim.written.as_ref()?, theirs)
+    let (own, others) = (one.claim.written.as_ref()?, other.claim.written.as_ref()?);
+    let sign = inequality(document, other, one).map(|(sign, _)| sign);
+    let word = sign.or(own.direction()).or(others.direction());
+    word.filter(|_| own.is_reversed_against(ours, others, theirs))
 }
 
 /// For each claim, the old leader that it names, if another claim in its sentence is about that

@@ -54,7 +54,8 @@ pub struct Counts {
     pub reported: usize,
     /// Stated constants.
     pub given: usize,
-    /// Unbound or ignored, in claims with unread words, in a finding's caveats, or in a quoted article and bound by no quote.
+    /// Unbound or ignored, in claims with unread words, in a finding's caveats, in the project's
+    /// description or a view's title, or in a quoted article and bound by no quote.
     pub unchecked: usize,
 }
 
@@ -142,7 +143,8 @@ impl Checked {
         let checked = self.claims().count() - unread + in_blocks;
         let in_notes: usize =
             self.findings.iter().map(|it| it.finding.spec.unchecked().len()).sum();
-        let mut counts = Counts { checked, unchecked: unread + in_notes, ..Counts::default() };
+        let unchecked = unread + in_notes + self.project().config.unchecked().len();
+        let mut counts = Counts { checked, unchecked, ..Counts::default() };
         for number in self.documents_and_quotes().flat_map(|document| &document.numbers) {
             match number.reason {
                 UncheckedReason::Reported => counts.reported += 1,

@@ -37,4 +37,4 @@ pub use quoted::Accounts;
 pub use spelling::{Spelling, Spellings};
 pub use standing::groups_named;
 pub use unchecked::{UncheckedNumber, UncheckedReason};
-pub use written::{Review, Written, check_shown};
+pub use written::{Caption, Review, Written, check_shown};

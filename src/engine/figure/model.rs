@@ -149,6 +149,12 @@ impl Figure {
         std::iter::once(used).chain(self.left_out_texts()).collect::<Vec<_>>().join(", ")
     }
 
+    /// `30 of 60`: its rows, of those that its share is of.
+    pub fn share_text(&self) -> Option<String> {
+        let all = (self.n as f64 / self.share.filter(|share| *share > 0.0)?).round();
+        Some(format!("{} of {}", grouped(self.n), grouped(all)))
+    }
+
     /// A phrase for each way in which rows were left out, such as `2 missing`.
     pub fn left_out_texts(&self) -> impl Iterator<Item = String> {
         let excluded = self.excluded.iter();

@@ -29,9 +29,17 @@ impl Dataset {
         let columns: IndexSet<String> = columns.iter().map(|&name| name.to_owned()).collect();
         let wanted = Wanted::from([(table.to_owned(), columns)]);
         let methodology = &self.rules.methodology;
+        let mut are_apart = self.runs.len() > 1;
         let prepare = |plan: TablePlan<'_>| {
             let missing = plan.rule.missing.or(methodology.statistics.missing);
-            Preparation { table: plan.name.to_owned(), steps: steps(&plan, missing) }
+            let mut steps = steps(&plan, missing);
+            are_apart &= !plan.rule.across_runs;
+            let meets_rows = |step: &Step| ["roll-up", "duplicates", "join"].contains(&step.kind);
+            if are_apart && steps.iter().any(meets_rows) {
+                let text = "these steps are taken in each run alone".to_owned();
+                steps.insert(0, Step { kind: "runs", text });
+            }
+            Preparation { table: plan.name.to_owned(), steps }
         };
         plans(methodology, &wanted).into_iter().map(prepare).collect()
     }

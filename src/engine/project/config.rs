@@ -8,7 +8,7 @@ use super::SeriesRule;
 use crate::engine::diagnostic::{
     Code, Located, OneOrMany, Problem, Result, Source, did_you_mean, parse_toml,
 };
-use crate::engine::document::Quote;
+use crate::engine::document::{Quote, results_in};
 use crate::engine::expr::Formula;
 use crate::engine::figure::{Part, RunChoice};
 use crate::engine::files::Root;
@@ -120,6 +120,13 @@ pub enum Unbound {
 }
 
 impl Config {
+    /// The results that the description and the views' titles state. No claim can stand there.
+    pub fn unchecked(&self) -> Vec<&str> {
+        let titles = self.views.values().filter_map(|view| view.title.as_ref());
+        let texts = self.description.iter().chain(titles);
+        texts.flat_map(|text| results_in(text).into_iter().map(|span| &text[span])).collect()
+    }
+
     pub fn parse(source: &Source) -> Result<Config> {
         check_format(source)?;
         let config: Config = parse_toml(source)?;

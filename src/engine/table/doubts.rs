@@ -77,6 +77,9 @@ impl Table {
         let texts: Vec<&str> = texts.collect();
         let bounds: Vec<_> = bounds.iter().map(|bound| bound.to_text()).collect();
         let bounds: Vec<&str> = bounds.iter().map(|bound| &**bound).collect();
+        if let Some(problem) = misgraded(name, &texts, &bounds) {
+            return Some(problem);
+        }
         let disorder = Disorder::beside(name, &texts, &bounds, are_quoted, as_compared)?;
         if disorder.is_only_of(named) {
             return None;
@@ -84,6 +87,27 @@ impl Table {
         let problem = Problem::new(Code::DoubtfulOrder, disorder.describe(name));
         Some(problem.help(disorder.advice(name, &bounds)))
     }
+}
+
+/// Words such as `low` and `high` have an order, and it is not the alphabet's.
+fn misgraded(name: &str, texts: &[&str], bounds: &[&str]) -> Option<Problem> {
+    const GRADES: [&[&str]; 3] = [
+        &["low", "easy", "small", "short", "weak", "mild", "minor", "bad", "poor"],
+        &["mid", "med", "medium", "middle", "moderate", "fair"],
+        &["high", "hard", "large", "long", "strong", "severe", "major", "good"],
+    ];
+    let grade = |text: &str| GRADES.iter().position(|words| words.contains(&&*text.to_lowercase()));
+    let is_misplaced = |text: &str, bound: &str| {
+        grade(text).zip(grade(bound)).is_some_and(|(a, b)| a != b && a.cmp(&b) != text.cmp(bound))
+    };
+    let mut pairs = bounds.iter().flat_map(|bound| texts.iter().map(move |text| (*text, *bound)));
+    let (text, bound) = pairs.find(|(text, bound)| is_misplaced(text, bound))?;
+    let (first, second) = (text.min(bound), text.max(bound));
+    let message = format!(
+        "`{name}` seems to hold grades, but is ordered as text: `{first}` comes before `{second}`"
+    );
+    let help = format!("name the values that are meant, as in `{name} IN ('{first}', '{second}')`");
+    Some(Problem::new(Code::DoubtfulOrder, message).help(help))
 }
 
 /// The order that `<` gives two texts.

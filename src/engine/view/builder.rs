@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::plot::Plot;
 use super::source::source;
+use super::wording::one_line;
 use super::{Cell, Edition, Entry, Form, Number, Restate, Spec, Table, View, ViewNote, notes};
 use crate::engine::diagnostic::{Code, Located, Problem, Result};
 use crate::engine::expr::Formula;
@@ -242,6 +243,7 @@ impl<'a> ViewBuilder<'a> {
             title: own_title.unwrap_or(title),
             kind: *self.spec.kind,
             source,
+            condition: self.spec.condition.as_ref().map(|it| one_line(it.text())),
             headline: self.headline,
             tables: self.tables,
             notes: self.notes,

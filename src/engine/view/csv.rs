@@ -18,8 +18,8 @@ const PARTS: [Part; 9] = [
     Part::High,
     Part::P,
 ];
-const LAST_FIELDS: [&str; 7] =
-    ["excluded", "level", "interval", "undefined", "address", "undecided", "marks"];
+const LAST_FIELDS: [&str; 8] =
+    ["excluded", "level", "interval", "undefined", "address", "undecided", "where", "marks"];
 
 /// One field, quoted if need be. Text that a spreadsheet would run gets a leading apostrophe.
 pub fn csv_cell(text: &str) -> Cow<'_, str> {
@@ -67,6 +67,7 @@ impl View {
             figure.undefined_text(),
             Some(entry.address(&self.name, Part::Value)),
             Some(figure.undecided.to_string()),
+            self.condition.clone(),
         ];
         ([Some(entry.column.clone())].into_iter())
             .chain(PARTS.map(number))
@@ -90,8 +91,8 @@ mod tests {
         let keys = "kind = 'table'\nmetrics = 'sum(x)'\nby = 'value'";
         let csv = view("", keys, "value,x\n=1,-2.5").unwrap().csv(|_| "draft".to_owned());
         let expected = [
-            "group.value,column,value,n,k,units,missing,se,low,high,p,excluded,level,interval,undefined,address,undecided,marks",
-            "'=1,sum(x),-2.5,1,,1,0,,,,,0,,,,v/sum%28x%29?value=%3D1,0,draft",
+            "group.value,column,value,n,k,units,missing,se,low,high,p,excluded,level,interval,undefined,address,undecided,where,marks",
+            "'=1,sum(x),-2.5,1,,1,0,,,,,0,,,,v/sum%28x%29?value=%3D1,0,,draft",
         ];
         assert_eq!(csv.lines().collect::<Vec<_>>(), expected);
     }

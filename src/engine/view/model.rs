@@ -21,6 +21,8 @@ pub struct View {
     pub kind: Kind,
     /// A sentence that names the runs and rules, for a chart that is shown on its own.
     pub source: String,
+    /// Its `where`, on one line.
+    pub condition: Option<String>,
     /// The pieces of a sentence that comes before the tables; often empty.
     pub headline: Vec<Cell>,
     pub tables: Vec<Table>,

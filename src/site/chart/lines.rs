@@ -54,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, panels: &[Lines]) {
         if first.control.is_some() || first.steps.len() == 1 { "Whiskers" } else { "Bands" };
     canvas.caption(&[
         caption::uncertainty(marks, panels.iter().flat_map(Lines::figures)),
-        format!("Each point has {}.", n_range(first.figures())),
+        format!("Each point has {}.", n_range(first.figures().filter(|it| it.value.is_some()))),
         caption::undefined(panels.iter().flat_map(Lines::figures)),
         caption::cut(first.series.len(), MOST_DRAWN, "series"),
     ]);

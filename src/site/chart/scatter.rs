@@ -54,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, plot: &Scatter) {
     let rest = if unnamed > 0 { "The table names every point." } else { "" };
     canvas.caption(&[
         caption::uncertainty("Whiskers", figures()),
-        format!("Each point has {}.", n_range(figures())),
+        format!("Each point has {}.", n_range(placed.iter().flat_map(|(it, _)| [&*it.x, &*it.y]))),
         rest.to_owned(),
         caption::undefined(figures()),
     ]);

@@ -211,7 +211,7 @@ mod tests {
             (r"a \\ b", "</mtr><mtr>"),
             (r"a \tag{7}", "(7)"),
             (r"\boxed{\textbf{a}}", "<b>a</b>"),
-            (r"\begin{align} a &= b \end{align}", "<mi>b</mi></mtd></mtr>"),
+            (r"\begin{align} a &= b \end{align}", "<mi>b</mi></mtd>"),
         ];
         for (tex, expected) in cases {
             let shown = render(tex, MathDisplay::Block).to_string();

@@ -1,6 +1,8 @@
 //! A figure's value in each run of its series.
 
+use crate::engine::figure::{Address, Figure, group_label};
 use crate::engine::project::Attempt;
+use crate::engine::view::BY_RANK;
 use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
 use crate::site::marks::EvidenceMark;
@@ -12,13 +14,20 @@ pub fn table(links: &Links, entry: &FigureEntry) -> Option<Html> {
     let project = links.site.project;
     let attempts = links.site.attempts.get(&entry.address)?;
     let is_own = |run: &str| matches!(&entry.runs[..], [only] if only.run == run);
+    // Another group may have had this rank in another run.
+    let is_by_rank = Address::parse(&entry.address)
+        .is_ok_and(|address| address.filters.iter().any(|(key, _)| key == BY_RANK));
+    let holder = |figure: &Figure| match &figure.lead {
+        Some(lead) => lead.names(),
+        None => is_by_rank.then(|| group_label(&figure.group)),
+    };
     let row = |Attempt { run, version, figure }: &Attempt| {
         let run = project.store.get(run).ok()?;
         let own = if is_own(run.name()) { " <small>shown above</small>" } else { "" };
         let tags = links.tags(&EvidenceMark::of_run(run));
         let value = match figure {
-            Some(figure) => match figure.lead.as_ref().and_then(|lead| lead.names()) {
-                Some(leader) => html!("{}: {}", leader, figure.value_text()),
+            Some(figure) => match holder(figure) {
+                Some(holder) => html!("{}: {}", holder, figure.value_text()),
                 None => figure.value_text().html(),
             },
             None => "–".html(),

@@ -12,7 +12,7 @@ use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
 use crate::site::markdown::{self, Heading};
 use crate::site::model::{DocumentEntry, Site};
-use crate::site::{paths, plain, search};
+use crate::site::{paths, plain, search, unchecked};
 
 /// With fewer headings than this, a list of them is only clutter.
 const FEWEST_IN_CONTENTS: usize = 3;
@@ -34,7 +34,7 @@ struct DocumentPage<'a> {
 #[derive(Template)]
 #[template(path = "site/opening.html")]
 struct Opening<'a> {
-    description: Option<&'a str>,
+    description: Option<Html>,
     authors: String,
     day: Option<&'a str>,
     /// A count, what it counts, and the page that lists them.
@@ -163,7 +163,7 @@ fn opening(links: &Links, lists_findings: bool) -> Html {
         html!("<h2 id=\"findings:all\">Findings by status</h2>\n{}", finding::overview(links))
     });
     Html::trusted(Opening {
-        description: config.description.as_deref(),
+        description: config.description.as_deref().map(unchecked::results_marked),
         authors: config.authors.join(", "),
         day: site.project.store.runs().map(|run| run.record.day()).max(),
         tallies,

@@ -132,11 +132,14 @@ fn numbers(entry: &FigureEntry) -> Html {
         }
         _ => None,
     };
+    let share = entry.cited.and(part(Part::Share).zip(figure.share_text()));
+    let share = share.map(|(share, fraction)| html!("{} ({})", share, fraction));
     let arm = |arm: &Option<Box<Figure>>| arm.as_ref().map(|arm| arm.summary().html());
     facts([
         ("Unrounded", figure.value.map(|value| value.to_string().html())),
         ("Count", fraction.map(|(k, n)| html!("{} of {}", k, n))),
         ("Rows used", Some(shown(Part::Value, figure.n_text()))),
+        ("Share of all rows", share),
         ("Interval", interval),
         ("Standard error", part(Part::Se)),
         ("Spread of the groups", spread),

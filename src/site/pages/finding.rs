@@ -12,6 +12,7 @@ use crate::site::html::{Fill, Html, facts, html};
 use crate::site::links::Links;
 use crate::site::marks::EvidenceMark;
 use crate::site::model::{FigureEntry, Site};
+use crate::site::unchecked::with_unchecked;
 
 #[derive(Template)]
 #[template(path = "site/overview.html")]
@@ -113,19 +114,6 @@ pub fn unchecked_in_title(site: &Site, checked: &CheckedFinding) -> Vec<Span> {
 /// A caveat or a reason.
 fn note(text: &str) -> Html {
     with_unchecked(text, results_in(text), Html::phrase)
-}
-
-/// Marks these places in a text as unchecked. `words` renders what lies between them.
-fn with_unchecked(text: &str, spans: Vec<Span>, words: impl Fn(&str) -> Html) -> Html {
-    let (mut pieces, mut done) = (Vec::new(), 0);
-    for span in spans {
-        pieces.push(words(&text[done..span.start]));
-        done = span.end;
-        let meaning = "Not checked against any rows";
-        pieces.push(html!("<span class=\"unchecked\" title=\"{}\">{}</span>", meaning, text[span]));
-    }
-    pieces.push(words(&text[done..]));
-    pieces.into_iter().collect()
 }
 
 /// Opens the finding's section, with its status and tags above the heading.

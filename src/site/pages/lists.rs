@@ -12,6 +12,7 @@ use crate::engine::diagnostic::abbreviate;
 use crate::engine::document::{UncheckedNumber, UncheckedReason};
 use crate::engine::figure::Part;
 use crate::engine::number::grouped;
+use crate::engine::project::CONFIG_FILE;
 use crate::site::html::{Fill, Html, Table, html};
 use crate::site::links::Links;
 use crate::site::markdown::can_render;
@@ -216,6 +217,10 @@ fn unchecked_numbers(links: &Links) -> Html {
         for text in checked.finding.spec.unchecked() {
             rows.push(vec![place.clone(), html!("<span class=\"unchecked\">{}</span>", text)]);
         }
+    }
+    for text in site.project.config.unchecked() {
+        let place = links.to(&paths::copy(CONFIG_FILE), CONFIG_FILE);
+        rows.push(vec![place, html!("<span class=\"unchecked\">{}</span>", text)]);
     }
     if rows.is_empty() {
         return Html::default();

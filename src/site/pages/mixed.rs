@@ -6,7 +6,7 @@
 use crate::engine::figure::Figure;
 use crate::engine::project::Project;
 use crate::engine::view::plot::{Grid, Lines, Plot, Rows};
-use crate::engine::view::{self, Cell, View};
+use crate::engine::view::{self, Cell, View, ViewNote};
 use crate::site::html::{Html, html};
 use crate::site::links::Links;
 use crate::site::marks::EvidenceMark;
@@ -93,6 +93,12 @@ impl Labeller<'_> {
     /// The view with its marks written into the title and the labels of its chart.
     pub fn for_chart(&self) -> View {
         let mut view = View { title: title(self.entry), ..self.entry.view.clone() };
+        // These say what is drawn, and a chart's file has no other notes.
+        for note in &view.notes {
+            if matches!(note, ViewNote::Top { .. } | ViewNote::Average { .. }) {
+                view.source += &format!(" {note}");
+            }
+        }
         match &mut view.plot {
             _ if self.entry.partly.is_empty() => {}
             Plot::Rows(panels) => panels.iter_mut().for_each(|panel| self.rows(panel)),

@@ -8,11 +8,11 @@ use crate::engine::diagnostic::Result;
 use crate::engine::view::{self, Cell, Form, Kind, View, ViewNote};
 use crate::site::chart::{self, Chart};
 use crate::site::files::Files;
-use crate::site::html::{Column, Html, Table, facts, html};
+use crate::site::html::{Column, Fill, Html, Table, facts, html};
 use crate::site::links::Links;
 use crate::site::marks::EvidenceMark;
 use crate::site::model::{Site, ViewEntry, numbers};
-use crate::site::paths;
+use crate::site::{paths, unchecked};
 
 #[derive(Template)]
 #[template(path = "site/view.html")]
@@ -40,6 +40,7 @@ impl Block {
         let (notation, notes): (Vec<_>, Vec<_>) = notes.partition(|note| note.is_notation());
         let [notation, notes] = [notation, notes]
             .map(|notes| Vec::from_iter(notes.into_iter().map(ViewNote::to_string)).join(" "));
+        let condition = view.condition.as_ref().map(|it| html!(", where {}", Html::code(it)));
         Block {
             notation,
             notes,
@@ -48,7 +49,7 @@ impl Block {
             chart: Html::trusted(chart.inline()),
             tables: view.tables.iter().map(|it| table(links, it, &labeller)).collect(),
             is_open: true,
-            source: links.scorings(&entry.runs),
+            source: html!("{}{}", links.scorings(&entry.runs), condition.unwrap_or_default()),
             csv: links.download(&paths::view(&view.name, "csv"), "CSV"),
             svg: links.download(&paths::view(&view.name, "svg"), "SVG"),
         }
@@ -59,12 +60,23 @@ pub fn block(links: &Links, entry: &ViewEntry) -> Html {
     let view = entry.view;
     // With its own n in every cell, a table would bury the text around it.
     let is_dense = numbers(view).any(|number| number.form == Form::Full);
-    let link = links.to(&paths::view(&view.name, "html"), &view.title);
+    let href = links.href(&paths::view(&view.name, "html"));
+    let link = html!("<a href=\"{}\">{}</a>", href, title(links.site, view));
     Html::trusted(Block {
         title: Some(html!("{}{}", link, mixed::tags(links, entry))),
         is_open: view.kind == Kind::Accuracy || (view.kind == Kind::Table && !is_dense),
         ..Block::new(links, entry, &draw(links.site, entry))
     })
+}
+
+/// A title that its author wrote may state a result, which nothing checks.
+fn title(site: &Site, view: &View) -> Html {
+    let spec = site.project.config.views.get(&view.name);
+    if spec.is_some_and(|spec| spec.title.is_some()) {
+        unchecked::results_marked(&view.title)
+    } else {
+        view.title.html()
+    }
 }
 
 /// A chart that is passed on alone still has to say what its rows are.
@@ -109,7 +121,7 @@ pub fn page(site: &Site, entry: &ViewEntry, files: &Files) -> Result<Page> {
     ]);
     let content = Html::trusted(ViewPage {
         up: links.to(paths::FIGURES, "View"),
-        title: &view.title,
+        title: self::title(site, view),
         notices: provenance::notices(
             site,
             &[&entry.marks[..], &entry.partly].concat(),
@@ -134,9 +146,9 @@ pub fn page(site: &Site, entry: &ViewEntry, files: &Files) -> Result<Page> {
 
 #[derive(Template)]
 #[template(path = "site/view_page.html")]
-struct ViewPage<'a> {
+struct ViewPage {
     up: Html,
-    title: &'a str,
+    title: Html,
     notices: Html,
     block: Html,
     about: Html,

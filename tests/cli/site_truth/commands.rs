@@ -15,13 +15,13 @@ metrics.last_line.value = "max(_line)"
 figures.lines = { run = "ladder", metric = "last_line" }
 figures.rows = { run = "ladder", metric = "count" }
 figures.both = { value = "lines / rows" }
-views.odd = { kind = "forest", run = "names", metric = "rate(ok)", by = "name", baseline = "plain" }
+views.odd = { kind = "forest", run = "names", metric = "rate(correct)", by = "name", baseline = "plain" }
 "#;
 
 fn project() -> Folder {
     let folder = Folder::ladder(CONFIG);
-    folder.seal_csv("names", "name,ok\nplain,1\nit's $HOME & *,0\n", "");
-    folder.seal_csv("gone", "ok\n1\n", "");
+    folder.seal_csv("names", "name,qid,correct\nplain,1,1\nit's $HOME & *,2,0\n", "");
+    folder.seal_csv("gone", "qid,correct\n1,1\n", "");
     folder.does("withdraw gone --reason mistaken");
     folder
 }

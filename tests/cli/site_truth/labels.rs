@@ -89,7 +89,7 @@ fn arithmetic_has_the_labels_of_its_operands() {
         "metrics.errors.value = 'sum(error)'\n[figures]\na = { run = 'ladder', metric = 'errors' }\n\
          b = { run = 'toy', metric = 'count' }\nboth = { value = 'a / b' }\n",
     );
-    folder.seal_csv("toy", "ok\n1\n0\n", "--illustrative");
+    folder.seal_csv("toy", "qid,correct\n1,1\n2,0\n", "--illustrative");
     folder.does("build");
     let both = folder.site_figure("both");
     assert_eq!(both["marks"], serde_json::json!(["illustrative", "added later"]));

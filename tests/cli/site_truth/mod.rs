@@ -6,6 +6,7 @@ mod citations;
 #[cfg(target_os = "linux")]
 mod commands;
 mod labels;
+mod scope;
 
 use regex::Regex;
 use serde_json::Value;

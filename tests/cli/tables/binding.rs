@@ -16,7 +16,7 @@ fn nothing_passes_in_silence() {
         ("64.7", "0.647", "wording-contradicts", "its heading puts it in `%`"),
         ("64.7", "64.7 ± 1.2", "wrong-number", "2.0"),
         ("64.7", "~~64.7~~ 70.0", "wrong-number", "70.0"),
-        ("64.7", "64.7 (2.0)", "bad-document", "brackets"),
+        ("64.7", "64.7 (+2.0)", "bad-document", "brackets"),
         ("64.7", "–", "wrong-number", "`–` is written"),
         ("64.7", "", "wrong-number", "the cell is empty"),
         ("**74.2** |     64.7", "|", "wrong-number", "the cell is empty"),

@@ -2,6 +2,7 @@
 
 mod binding;
 mod bold;
+mod legends;
 mod quotes;
 mod suggest;
 mod views;

@@ -83,6 +83,10 @@ impl<'a> Judge<'a> {
         if figures.iter().any(|cited| cited.figure.value.is_none()) {
             return;
         }
+        // Authors who mark the best value seldom mark its gain over a baseline too.
+        if beside.baseline.is_some() && !is_bold.contains(&true) {
+            return;
+        }
         if claims().any(|claim| Contender::of(claim).is_none()) {
             if is_bold.contains(&true) {
                 self.refuse_without_direction();
@@ -116,7 +120,8 @@ impl<'a> Judge<'a> {
             }
             self.enforce(members, &best, Emphasis::Bold, top);
         }
-        if quote.underline.is_some() {
+        let caption = self.document.caption_of(&self.table.binding.table);
+        if quote.underline.is_some() || caption.underlines_second() {
             let is_behind =
                 |at: usize| best[at] == Due::MustNot || (best[at] == Due::May && !is_bold[at]);
             let second = dues(&all, is_behind, &self.marks(members, Emphasis::Underline));
@@ -176,7 +181,14 @@ impl<'a> Judge<'a> {
         }
         // Marks that moved in part, or beside a number that stays wrong, would mislead anew.
         let is_mended = |claim: &CheckedClaim| claim.ok || !claim.edits.is_empty();
+        // So would a colour or a star that stayed behind.
+        let is_decorated = |at: usize| document.is_decorated(&self.cell(at).cell);
+        let loses_alone =
+            |at: usize| is_decorated(at) && document.has_emphasis(&self.cell(at).cell, emphasis);
+        let leaves_decoration = faults.iter().any(|(at, ..)| loses_alone(*at))
+            && !members.iter().all(|&at| is_decorated(at));
         let may_move = self.table.quote.update
+            && !leaves_decoration
             && faults.iter().all(|(_, _, edits)| edits.is_some())
             && members.iter().filter_map(|&at| self.claim(at)).all(is_mended);
         let help = if may_move {

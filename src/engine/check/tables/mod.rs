@@ -3,6 +3,7 @@
 mod coincidence;
 mod contest;
 mod emphasis;
+mod legends;
 mod names;
 pub(super) mod stray_bold;
 
@@ -66,7 +67,7 @@ impl QuotedTable {
                 for claim in &mut claims {
                     claim.may_update = self.quote.update;
                     claim.is_void = fault.is_some();
-                    claim.lacks_rows = !found.has_rows;
+                    claim.lacks_rows = !found.has_rows || found.is_baseline;
                 }
                 problems.extend(if fault.is_some() { Vec::from_iter(fault) } else { faults });
                 document.claims.extend(claims);
@@ -104,7 +105,10 @@ impl QuotedTable {
                     "say in the quote what the brackets hold, as in `brackets = \"sd\"`; \
                      `brackets = \"\"` leaves them unchecked",
                 ),
-                None => problem,
+                None => problem.help(
+                    "a cell holds one figure, with at most its spread or its interval; give \
+                     anything else a column of its own, or bind this column to `\"\"`",
+                ),
             }));
         }
         (claims, problems)
@@ -118,6 +122,7 @@ impl QuotedTable {
         problems: &mut Problems,
     ) {
         coincidence::release(self, checked, problems);
+        legends::check(self, checked, problems);
         let mut restyled = emphasis::check(self, context, checked, problems);
         let CheckedDocument { document, claims, cells, .. } = checked;
         let paddings = document.paddings(&self.binding.table);

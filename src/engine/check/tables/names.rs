@@ -16,6 +16,8 @@ const CURES: &str = "give its value in the quote's `names`, or list it in `repor
 pub struct Resolved {
     pub address: Address,
     pub has_rows: bool,
+    /// Whether it would set the baseline against itself, which gives no number.
+    pub is_baseline: bool,
     /// The complaint about a key that no row has, which a dash may well have.
     pub unknown: Option<Problem>,
     /// What is wrong whatever the cell says.
@@ -42,7 +44,8 @@ impl<'a> Names<'a> {
 
     pub fn resolve(&mut self, bound: &BoundCell, document: &Document) -> Resolved {
         let address = bound.address.clone();
-        let mut found = Resolved { address, has_rows: false, unknown: None, fault: None };
+        let mut found =
+            Resolved { address, has_rows: false, is_baseline: false, unknown: None, fault: None };
         for key in &bound.keys {
             let at_key = |it: Problem| it.at(&document.source, key.label.cell.source.clone());
             let value = match self.value_of(key, &bound.address) {
@@ -69,6 +72,13 @@ impl<'a> Names<'a> {
                 Ok(has_rows) => found.has_rows = has_rows,
                 Err(fault) => found.fault = Some(self.placed(fault)),
             }
+        }
+        if let Ok(Query::Rows(query)) = self.evidence.project.query(&found.address)
+            && let Some((baseline, _)) = &query.baseline
+        {
+            found.is_baseline = found.has_rows
+                && baseline.runs == query.subject.runs
+                && baseline.selection.filters == query.subject.selection.filters;
         }
         if found.fault.is_none() && !found.has_rows && !document.is_gap(&bound.cell) {
             found.fault = found.unknown.take();

@@ -163,10 +163,11 @@ fn crossed(field: &Lane<'_>, record: &Lane<'_>) -> Result<(Address, Vec<Key>)> {
             own.filters.into_iter().partition(|(_, values)| *values == [HOLE]);
         if holes.len() != labels.len() || entry.matches(HOLE).count() != labels.len() {
             let message = format!(
-                "the heading has {}, and this address must too",
+                "the heading has {}, and this address must have a filter for each",
                 counted(labels.len(), "hole")
             );
-            let help = "write each as a filter, as in `\"{}\" = \"main/acc?model={}\"`";
+            let help =
+                "write each as a filter's whole value, as in `\"{}\" = \"main/acc?model={}\"`";
             return Err(entry.problem(Code::BadConfig, message).help(help));
         }
         address.filters.extend(filters);

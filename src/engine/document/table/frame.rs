@@ -85,15 +85,21 @@ impl<'a> Frame<'a> {
     }
 
     /// Lets an empty cell in any of these columns but the last stand for the one above it, which is
-    /// how a table without spans groups its rows.
+    /// how a table without spans groups its rows. A section's only name may stand in its middle.
     pub fn repeat_names(&mut self, columns: &[usize]) {
         let last = columns.iter().max();
         for &column in columns.iter().filter(|&column| Some(column) != last) {
             let mut above = None;
-            for row in &mut self.rows {
-                match row.cells[column] {
-                    Some(cell) if !cell.plain.is_empty() => above = Some(cell),
-                    own => row.cells[column] = above.or(own),
+            let name_in = |row: &BodyRow<'a>| row.cells[column].filter(|it| !it.plain.is_empty());
+            for section in self.rows.chunk_by_mut(|a, b| a.section == b.section) {
+                match Vec::from_iter(section.iter().filter_map(name_in))[..] {
+                    [] => {}
+                    [only] if section.len() > 1 => above = Some(only),
+                    _ => above = None,
+                }
+                for row in section {
+                    above = name_in(row).or(above);
+                    row.cells[column] = above.or(row.cells[column]);
                 }
             }
         }

@@ -37,6 +37,8 @@ pub struct Table {
     /// Its LaTeX labels or HTML ids.
     pub labels: Vec<String>,
     pub markup: &'static TableMarkup,
+    /// For each column, whether its type makes its cells maths.
+    pub maths_columns: Vec<bool>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -74,6 +76,7 @@ pub struct BoldRequest<'a> {
     pub text: Span,
     /// A bold number of the same table, to show how its author writes one.
     pub like: Option<&'a Bold>,
+    pub is_maths_column: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -57,6 +57,7 @@ impl Plain {
             heading: self.recorder.heading.clone(),
             labels: Vec::new(),
             markup,
+            maths_columns: Vec::new(),
         };
         let rows = Vec::new();
         let open = OpenTable { table, rows, is_in_row: false, is_in_cell: false, has_rule: false };

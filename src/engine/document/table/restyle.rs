@@ -59,7 +59,9 @@ impl Document {
         }
         let (source, like) = (self.source.text(), habit.map(|habit| habit.like));
         let text = self.plain.source_of_text(&words)?;
-        let request = BoldRequest { source, cell: cell.source.clone(), text, like };
+        let is_maths_column = table.maths_columns.get(cell.columns.start) == Some(&true);
+        let request =
+            BoldRequest { source, cell: cell.source.clone(), text, like, is_maths_column };
         match emphasis {
             Emphasis::Bold => (table.markup.add_bold)(&request),
             // An underline goes where bold would, in the markup of the one that it is like.
@@ -89,6 +91,12 @@ impl Document {
             edits.extend(run.markup.iter().map(delete));
         }
         Some(edits)
+    }
+
+    /// Whether a cell has a colour or a star, either of which may say what its bold says.
+    pub fn is_decorated(&self, cell: &Cell) -> bool {
+        self.source.text()[cell.source.clone()].contains("color")
+            || self.cell_text(cell).contains(['*', '∗', '⋆', '★'])
     }
 
     /// For each column, its padding, if its author pads it.
@@ -124,16 +132,23 @@ impl Document {
 /// Puts two pieces of markup around the text of a request. If other markup opens or closes inside
 /// that text, they go around the whole cell, so that everything stays nested.
 pub fn wrap(request: &BoldRequest<'_>, usual: [&str; 2]) -> Option<Vec<Edit>> {
-    let BoldRequest { source, cell, text, like } = request;
-    let [opening, closing] = match like.map(|bold| &bold.markup[..]) {
+    let BoldRequest { source, cell, text, like, .. } = request;
+    let [mut opening, mut closing] = match like.map(|bold| &bold.markup[..]) {
         Some([opening, closing]) => [opening, closing].map(|span| &source[span.clone()]),
         _ => usual,
     };
+    let insert = |at: usize, text: &str| Edit { span: at..at, text: text.to_owned() };
     let content = &source[cell.clone()];
     let mut span = text.clone();
+    let is_in_formula = source[..span.start].ends_with('$') && source[span.end..].starts_with('$');
+    // LaTeX's bold works only in a formula, and no other bold works there.
+    if is_in_formula && usual[0] == "**" && !source[span.clone()].contains('$') {
+        return Some(vec![insert(span.start, "\\mathbf{"), insert(span.end, "}")]);
+    } else if opening.starts_with('\\') {
+        [opening, closing] = usual;
+    }
     if source[span.clone()].contains(['<', '*', '_', ']']) || content.contains(['`', '$']) {
         span = cell.end - content.trim_start().len()..cell.start + content.trim_end().len();
     }
-    let insert = |at: usize, text: &str| Edit { span: at..at, text: text.to_owned() };
     Some(vec![insert(span.start, opening), insert(span.end, closing)])
 }

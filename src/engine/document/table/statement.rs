@@ -8,7 +8,7 @@ use super::words::{FOOTNOTE_MARKS, Label};
 use super::{Cell, Table};
 use crate::engine::diagnostic::{Problem, Span};
 use crate::engine::document::claim::Place;
-use crate::engine::document::{Claim, Document};
+use crate::engine::document::{Caption, Claim, Document};
 
 /// A value, and then one number in brackets.
 static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,6 +27,10 @@ pub struct Statements {
 impl Document {
     pub fn cell_text(&self, cell: &Cell) -> &str {
         &self.plain.text()[cell.plain.clone()]
+    }
+
+    pub fn caption_of(&self, table: &Table) -> Caption<'_> {
+        Caption(table.caption.as_ref().map_or("", |span| &self.plain.text()[span.clone()]))
     }
 
     pub fn statements(&self, cell: &Cell) -> Statements {

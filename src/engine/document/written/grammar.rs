@@ -275,7 +275,8 @@ impl Scanned<'_> {
             _ if !has_value => Some(Role::Addressed),
             // Papers write a mean and its spread as `99.60 (0.03)`.
             "" if earlier == [Role::Addressed] && self.gap(at) == "(" && !is_whole => {
-                Some(Role::Spread(None))
+                // With a sign it is a change from something else.
+                self.numbers[at].sign.is_empty().then_some(Role::Spread(None))
             }
             _ => None,
         }

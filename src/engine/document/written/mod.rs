@@ -5,6 +5,7 @@
 //! (`subject`), and `judge` gives the verdict. Nothing that is not understood passes.
 
 mod bound;
+mod caption;
 mod grammar;
 mod judge;
 mod lexicon;
@@ -27,6 +28,7 @@ mod unit;
 mod wording;
 
 pub(super) use bound::Bound;
+pub use caption::Caption;
 pub(super) use outside::AroundStanding;
 pub(super) use quantity::{DASHES, Quantity};
 pub use review::Review;
@@ -35,7 +37,7 @@ pub(super) use unit::Dimension;
 
 use crate::engine::diagnostic::{Code, Problem, Result, Span, abbreviate};
 use crate::engine::document::Edit;
-use crate::engine::figure::{Figure, Part};
+use crate::engine::figure::{Figure, Kind, Part};
 use crate::engine::stats::Contrast;
 use crate::engine::stats::Undefined;
 use grammar::{Piece, Role};
@@ -44,6 +46,7 @@ use outside::Outside;
 use scan::Scanned;
 use statement::Statement;
 use subject::{Mirror, Refusal, Subject};
+use unit::Unit;
 use wording::PlacedTerm;
 
 /// The one figure that may be claimed not to exist.
@@ -176,6 +179,9 @@ impl Written {
     /// Whether a figure is worth working out in full: some number in the text is met, and none
     /// that the figure already has is missed.
     pub fn could_hold(&self, figure: &Figure) -> bool {
+        if self.is_far_from(figure) {
+            return false;
+        }
         let subject = Subject { figure, part: Part::Value, slack: 0.0, mirror: Mirror::None };
         // A bare number may take its unit from a heading, which only the whole statement knows.
         let with_unit =
@@ -187,6 +193,29 @@ impl Written {
             Err(Refusal::Undefined(_)) => None,
         });
         verdicts.reduce(|all, next| all && next) == Some(true)
+    }
+
+    /// A quick test for searches, which set very many plain numbers against very many figures.
+    /// It is false wherever it cannot tell.
+    pub fn is_far_from(&self, figure: &Figure) -> bool {
+        let ([Piece { role: Role::Addressed, quantity, .. }], Some(value)) =
+            (self.pieces(), figure.value)
+        else {
+            return false;
+        };
+        let is_plain =
+            |unit: Option<Unit>| unit.is_none_or(|it| it.dimension == Dimension::Percent);
+        let lent = self.outside.legend.unit.map(|(unit, _)| unit);
+        if !(is_plain(quantity.measure.unit) && is_plain(lent) && self.terms.is_empty())
+            || quantity.measure.magnitude.is_some()
+            || quantity.bound != Bound::Equal
+            || figure.kind == Kind::Comparison(Contrast::Ratio)
+        {
+            return false;
+        }
+        let (number, step) = (quantity.number().abs(), quantity.numeral.step());
+        let is_missed = |scale: &f64| (value.abs() * scale - number).abs() > step;
+        [1.0, 100.0, 1e3, 1e6, 1e9, 1e12].iter().all(is_missed)
     }
 
     /// The kind of comparison that the text's unit or sign suggests, if any.

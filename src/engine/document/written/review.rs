@@ -78,16 +78,16 @@ impl Written {
         self.outside.follows_link
     }
 
-    /// The sentence's word of direction, if this claim and another in it are of one metric, and
-    /// their figures now lie the other way round from their numbers.
-    pub fn reversed_against(
-        &self,
-        figure: &Figure,
-        other: &Written,
-        theirs: &Figure,
-    ) -> Option<&str> {
+    /// A word of direction anywhere in its sentence.
+    pub fn direction(&self) -> Option<&str> {
+        self.outside.any_direction.as_deref()
+    }
+
+    /// Whether this claim and another are of one metric, and their figures now lie the other way
+    /// round from their numbers.
+    pub fn is_reversed_against(&self, figure: &Figure, other: &Written, theirs: &Figure) -> bool {
         let (Form::Numbers(ours), Form::Numbers(others)) = (&self.form, &other.form) else {
-            return None;
+            return false;
         };
         let size = |pieces: &[Piece], figure: &Figure| {
             let first = pieces.first().filter(|first| first.role == Role::Addressed)?;
@@ -96,12 +96,12 @@ impl Written {
                     / scale(&first.quantity.measure, figure, Part::Value).ok()?,
             )
         };
-        let written = size(ours, figure)? - size(others, theirs)?;
+        let agreement = || {
+            let written = size(ours, figure)? - size(others, theirs)?;
+            Some(written * (figure.value? - theirs.value?))
+        };
         let is_alike = (&figure.metric, figure.kind) == (&theirs.metric, theirs.kind);
-        if !is_alike || written * (figure.value? - theirs.value?) >= 0.0 {
-            return None;
-        }
-        self.outside.any_direction.as_deref()
+        is_alike && agreement().is_some_and(|agreement| agreement < 0.0)
     }
 
     /// The objection with its other readings, and any doubt about which quantity was meant.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::board::{Column, column, ranked};
 use crate::engine::diagnostic::Result;
-use crate::engine::figure::{Figure, Group, Kind, Metric, key_label};
+use crate::engine::figure::{Basis, Figure, Group, Kind, Metric, key_label};
 use crate::engine::stats::{Estimate, Undefined, exact_sum};
 use crate::engine::table::Rows;
 use crate::engine::view::builder::ViewBuilder;
@@ -74,7 +74,15 @@ impl Across<'_> {
         let mut figures = Vec::new();
         for (at, (_, rows)) in groups.iter().enumerate() {
             let cells = Vec::from_iter(columns.iter().map(|column| &column.entries[at]));
-            figures.push(mean_of(&cells, metric.figure(rows)?, may_stratify));
+            let mut mean = mean_of(&cells, metric.figure(rows)?, may_stratify);
+            let name = |cell: &Entry| {
+                format!("{} = {}", self.column, key_label(&cell.keys()[self.column]))
+            };
+            let inputs = cells.iter().map(|cell| (name(cell), &cell.figure.basis));
+            let working = format!("the plain mean over the values of `{}`", self.column);
+            mean.basis = Basis::of_inputs(working, inputs);
+            mean.label = format!("{} averaged over {}", mean.label, self.column);
+            figures.push(mean);
         }
         let name =
             if self.is_alone { AVERAGE.to_owned() } else { format!("{AVERAGE}_{}", self.name) };

@@ -195,7 +195,10 @@ impl Reader {
         let markup = if is_removable { vec![element.tag, closing.clone()] } else { Vec::new() };
         let run = Bold { plain: content.clone(), markup };
         let is_row_bold = || self.open.last().is_some_and(|row| row.name == "tr" && row.is_bold);
-        if element.is_bold || is_row_bold() {
+        // A browser sets a heading cell in bold, and readers take a bold number for the best.
+        let is_headed_number = name == "th"
+            && plain.text()[content.clone()].trim_start().starts_with(char::is_numeric);
+        if element.is_bold || is_row_bold() || is_headed_number {
             plain.add_bold(run);
         } else if matches!(name, "u" | "ins") {
             plain.add_underline(run);

@@ -30,6 +30,14 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Notes a `\fontseries{b}`, which takes a `\selectfont` too, and so cannot be removed alone.
+    pub fn declare_series(&mut self) {
+        let (is_bold, here) = (self.queue.name().starts_with('b'), self.text().len());
+        if let Some(frame) = self.frames.last_mut().filter(|_| is_bold) {
+            frame.bold.push(Bold { plain: here..here, markup: Vec::new() });
+        }
+    }
+
     pub fn end_declared_bold(&mut self, mut bold: Bold, frame: &Frame<'a>, closer: &Token<'a>) {
         // The braces of `{\bf 74.0}` are there only for the bold.
         if let [only] = &mut bold.markup[..]
@@ -62,8 +70,10 @@ impl<'a> Reader<'a> {
 
 /// Writes bold as the table's author does, if that fits here, and else as `\textbf` or `\mathbf`.
 pub fn add_bold(request: &BoldRequest<'_>) -> Option<Vec<Edit>> {
-    let BoldRequest { source, cell, text, like } = request;
-    let (span, is_in_maths) = balanced_in(source, cell, text)?;
+    let BoldRequest { source, cell, text, like, is_maths_column } = request;
+    let (span, is_in_formula) = balanced_in(source, cell, text)?;
+    let is_in_maths =
+        is_in_formula || (*is_maths_column && !source.get(cell.clone())?.contains("\\multicolumn"));
     let content = source.get(span.clone())?;
     let markup = like.map_or(&[][..], |like| &like.markup);
     let usual = markup.first().map_or("", |opening| &source[opening.clone()]);

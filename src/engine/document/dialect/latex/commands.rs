@@ -79,6 +79,7 @@ impl<'a> Reader<'a> {
             Meaning::Size if self.follows_digit() && self.is_digit_next() => self.space(token),
             Meaning::Size => {}
             Meaning::Bold => self.declare_bold(token),
+            Meaning::Series => self.declare_series(),
             Meaning::Data(signature) => {
                 self.queue.skip(signature);
                 let message = format!("the numbers that `\\{}` prints are not checked", token.text);

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::columns::type_name;
 use super::frame::Role;
 use super::macros::Macro;
 use super::queue::Queue;
@@ -56,6 +57,12 @@ impl<'a> Reader<'a> {
                         token,
                     );
                 }
+            }
+            "newcolumntype" => {
+                let name = type_name(&self.queue.name());
+                self.queue.skip("o");
+                let body = self.queue.argument();
+                self.store(name, Macro { body, ..Macro::default() }, token);
             }
             "excludecomment" => drop(self.macros.excluded.insert(self.queue.name())),
             "global" => self.defines_globally = true,

@@ -4,6 +4,7 @@
 mod block;
 mod bold;
 mod characters;
+mod columns;
 mod commands;
 mod conditionals;
 mod definitions;

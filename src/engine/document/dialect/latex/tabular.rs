@@ -1,14 +1,14 @@
 //! Tables: their rows, cells and rules.
 
 use super::bold::add_bold;
+use super::columns::{Column, columns};
 use super::frame::Role;
-use super::queue::Queue;
 use super::reader::Reader;
-use super::token::{Kind, Token, spelt};
+use super::token::Token;
 use super::vocabulary::rule;
 use crate::engine::document::Spelling;
 use crate::engine::document::plain::CELL_END;
-use crate::engine::document::table::TableMarkup;
+use crate::engine::document::table::{Bold, TableMarkup};
 
 static TABULAR: TableMarkup = TableMarkup { writes_covered_cells: true, add_bold };
 
@@ -24,8 +24,7 @@ pub struct Tabulars {
 struct Tabular {
     /// How many frames are open outside its cells.
     depth: usize,
-    /// For each column, whether siunitx reads it.
-    is_numeric: Vec<bool>,
+    columns: Vec<Column>,
     column: usize,
     /// Where the next row starts in the source, until something is shown in it.
     next_row: Option<usize>,
@@ -41,18 +40,25 @@ struct Tabular {
 impl<'a> Reader<'a> {
     pub fn begin_tabular(&mut self, token: &Token<'a>) {
         let braced = self.queue.braced_argument();
-        let is_numeric = columns(&braced);
+        let columns = columns(&braced, &self.macros);
         // A table of one column inside a cell only breaks that cell into lines.
-        if self.is_muted() || (is_numeric.len() == 1 && self.is_inside(|role| *role == Role::Cell))
-        {
+        if self.is_muted() || (columns.len() == 1 && self.is_inside(|role| *role == Role::Cell)) {
             return;
         }
         self.begin_row();
         self.found.plain.open_table(&TABULAR, token.span.start.max(self.shown_up_to));
+        if let Some(table) = self.found.plain.current_table() {
+            table.maths_columns = columns.iter().map(|column| column.is_maths).collect();
+        }
+        if columns.iter().any(|column| column.adds_text) {
+            let message =
+                "a column of this table adds text to its cells, which recount does not read";
+            self.warn(&token.span, message, "put a unit in the column's heading, or in each cell");
+        }
         let next_row = Some(braced.last().unwrap_or(token).span.end);
         let depth = self.frames.len();
         let tabular =
-            Tabular { depth, is_numeric, next_row, all_rows_span: true, ..Tabular::default() };
+            Tabular { depth, columns, next_row, all_rows_span: true, ..Tabular::default() };
         self.tabulars.open.push(tabular);
         self.open_cell_frame(token);
     }
@@ -69,9 +75,13 @@ impl<'a> Reader<'a> {
 
     fn open_cell_frame(&mut self, token: &Token<'a>) {
         self.open(Role::Cell, token, None);
+        let here = self.text().len();
         if let (Some(frame), Some(tabular)) = (self.frames.last_mut(), self.tabulars.open.last()) {
-            let is_numeric = tabular.is_numeric.get(tabular.column) == Some(&true);
-            frame.spelling = if is_numeric { Spelling::Digits } else { Spelling::Text };
+            let column = tabular.columns.get(tabular.column).copied().unwrap_or_default();
+            frame.spelling = column.spelling();
+            frame
+                .bold
+                .extend(column.is_bold.then(|| Bold { plain: here..here, markup: Vec::new() }));
         }
     }
 
@@ -150,6 +160,10 @@ impl<'a> Reader<'a> {
                 let columns = self.queue.name().parse().unwrap_or(1);
                 self.queue.skip("m");
                 self.span_cell(Some(columns), None);
+                // Its own column type takes the place of the table's.
+                if let Some(frame) = self.frames.last_mut().filter(|it| it.role == Role::Cell) {
+                    frame.bold.clear();
+                }
                 self.enter(Role::Text, token);
             }
             "multirow" | "multirowcell" => {
@@ -221,29 +235,4 @@ impl<'a> Reader<'a> {
             self.found.plain.end_head();
         }
     }
-}
-
-/// For each column that a table's braced preamble names, whether siunitx reads it.
-fn columns(preamble: &[Token<'_>]) -> Vec<bool> {
-    const MOST: usize = 200;
-    let mut queue = Queue::new(preamble.get(1..).unwrap_or_default().to_vec());
-    let mut columns = Vec::new();
-    while let Some(token) = queue.peek().cloned().filter(|_| columns.len() < MOST) {
-        match token.kind {
-            Kind::Open if !queue.braced_argument().is_empty() => {}
-            Kind::Symbol if token.text == "[" && queue.optional().is_some() => {}
-            Kind::Symbol if token.text == "*" => {
-                queue.next();
-                let (times, repeated) = (queue.name().parse().unwrap_or(2), queue.argument());
-                let is_numeric = spelt(&repeated).starts_with('S');
-                columns.extend(std::iter::repeat_n(is_numeric, MOST.min(times)));
-            }
-            Kind::Word => {
-                queue.next();
-                columns.extend(token.text.chars().map(|letter| letter == 'S'));
-            }
-            _ => drop(queue.next()),
-        }
-    }
-    columns
 }

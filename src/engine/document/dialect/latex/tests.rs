@@ -275,6 +275,7 @@ fn bold_is_added_without_cutting_a_group_or_a_formula() {
         let cell = &document.plain.tables()[0].rows[0].cells[1];
         let text = document.plain.source_of(cell.plain.clone()).unwrap();
         let edits = super::bold::add_bold(&BoldRequest {
+            is_maths_column: false,
             source,
             cell: cell.source.clone(),
             text,

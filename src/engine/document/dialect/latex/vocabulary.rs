@@ -19,6 +19,8 @@ pub enum Meaning {
     Size,
     /// It makes the rest of the group bold.
     Bold,
+    /// Its argument names a weight.
+    Series,
     /// It takes numbers from a file of data.
     Data(&'static str),
 }
@@ -50,7 +52,6 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         "setlength" | "addtolength" | "setcounter" | "addtocounter" | "fontsize" | "settowidth"
         | "rule" | "colorlet" | "icmlauthor" | "icmlaffiliation" | "inputminted" => Silent("omm"),
         "definecolor" | "addcontentsline" | "rowcolors" => Silent("sommm"),
-        "newcolumntype" => Silent("mom"),
         "cmidrule" | "cline" | "cdashline" | "hhline" => Silent("opm"),
         "addlinespace" | "footnotemark" | "pagebreak" | "nopagebreak" => Silent("o"),
         "vskip" | "kern" | "mkern" | "looseness" | "penalty" | "raise" | "lower" => Silent("l"),
@@ -64,6 +65,7 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         "tiny" | "scriptsize" | "footnotesize" | "small" | "normalsize" | "large" | "Large"
         | "LARGE" | "huge" | "Huge" | "scriptstyle" | "scriptscriptstyle" | "smaller" => Size,
         "bf" | "bfseries" | "boldmath" => Bold,
+        "fontseries" => Series,
         "textbf" => Text("", Role::Bold { is_text: true }),
         "mathbf" | "bm" | "boldsymbol" | "pmb" | "mathbfit" => Text("", Role::Bold { is_text: false }),
         "emph" | "textit" | "textsl" => feature("", Feature::Emphasis),

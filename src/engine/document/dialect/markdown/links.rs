@@ -104,13 +104,16 @@ impl DocumentReader<'_> {
             if could_be_claim {
                 self.add_local_link(path, span.clone());
             }
-            self.excused.push((UncheckedReason::Reported, span));
+            // A link to a figure's page looks like a claim, and is no source from elsewhere.
+            if !(path.ends_with(".html") && path.rsplit('/').nth(1) == Some("figures")) {
+                self.excused.push((UncheckedReason::Reported, span));
+            }
         }
     }
 
     fn add_local_link(&mut self, encoded: &str, span: Span) {
         let path = percent_decode_str(encoded).decode_utf8_lossy().into_owned();
-        let message = format!("a number links to `{path}`, which does not exist");
+        let message = format!("a number links to `{path}`, which is no file of the project");
         let if_missing = Problem::new(Code::BadDocument, message)
             .at(&self.document.source, span)
             .help("a claim's target starts with `fig:`; any other must be a file or a full URL");

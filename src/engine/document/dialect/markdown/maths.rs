@@ -3,6 +3,7 @@
 use crate::engine::diagnostic::Span;
 use crate::engine::document::dialect::latex;
 use crate::engine::document::plain::Plain;
+use crate::engine::document::table::Bold;
 
 /// No formula is longer, which also bounds the search for its end.
 const LONGEST: usize = 1000;
@@ -39,7 +40,10 @@ pub fn read(source: &str, formula: &Span, plain: &mut Plain) {
         return plain.copy(inner.trim_end_matches('$'), formula.end - inner.len());
     }
     let read = (latex::DIALECT.plain_text)(text);
+    // Where each byte of the formula's text starts in the document's.
+    let mut places = Vec::new();
     for (at, c) in read.text().char_indices() {
+        places.resize(at + c.len_utf8(), plain.text().len());
         let shown = &read.text()[at..at + c.len_utf8()];
         let Some(span) = read.source_of(at..at + shown.len()) else { continue };
         let span = formula.start + span.start..formula.start + span.end;
@@ -48,5 +52,11 @@ pub fn read(source: &str, formula: &Span, plain: &mut Plain) {
         } else {
             plain.stand_in(shown, span);
         }
+    }
+    places.push(plain.text().len());
+    let shifted = |span: &Span| formula.start + span.start..formula.start + span.end;
+    for bold in read.bold_in(&(0..read.text().len())) {
+        let markup = bold.markup.iter().map(shifted).collect();
+        plain.add_bold(Bold { plain: places[bold.plain.start]..places[bold.plain.end], markup });
     }
 }
