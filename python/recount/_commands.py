@@ -43,10 +43,10 @@ def calc(
     if not metric:
         raise ValueError("calc needs a metric, such as 'rate(correct)'")
     options = _flags(
-        metric=metric,
-        where=where,
+        metric=_expressions("metric", metric),
+        where=_expressions("where", where),
         by=by,
-        vs=vs,
+        vs=None if vs is None else _expressions("vs", vs),
         as_=as_,
         unit=unit,
         per=per,
@@ -77,7 +77,7 @@ def publish(
     supersedes: Names = (),
     reason: str | None = None,
     expect_rows: int | None = None,
-    keep: Names = (),
+    keep: Names | None = None,
     drop: Names = (),
     illustrative: bool = False,
     dry_run: bool = False,
@@ -88,6 +88,10 @@ def publish(
 
     A failed gate raises `CheckFailed`, and seals nothing.
     """
+    if keep is not None and len(keep) == 0:
+        raise ValueError("`keep` names no column; leave it out to keep them all")
+    if isinstance(date, datetime.datetime):
+        date = date.date()
     meta = meta or {}
     if any("=" in str(key) for key in meta):
         raise ValueError("a key of `meta` cannot hold `=`")
@@ -104,8 +108,8 @@ def publish(
         expect_rows=expect_rows,
         keep=keep,
         drop=drop,
-        illustrative=illustrative,
-        dry_run=dry_run,
+        illustrative=bool(illustrative),
+        dry_run=bool(dry_run),
     )
     with as_arguments(rows, project) as files:
         return run_of(call(["publish", *options, *files, *_words(flags)], project))
@@ -115,8 +119,10 @@ def figure(address: str, *, draft: bool = False, project: PathLike = ".") -> Fig
     """Recomputes the figure at an address, such as `main/accuracy?model=new`."""
     answer = call(["explain", *_flags(draft=draft), "--", address], project)
     whole = figure_of(answer["figure"])
-    notes = (*whole.notes, *_cautions(answer["derivation"]["runs"]))
-    whole = dataclasses.replace(whole, metric=answer["address"], notes=notes)
+    cautions = tuple(_cautions(answer["derivation"]["runs"]))
+    whole = dataclasses.replace(
+        whole, metric=answer["address"], notes=whole.notes + cautions, cautions=cautions
+    )
     if answer["part"] == "value":
         return whole
     # The interval and the count of successes are the whole figure's, and not its part's.
@@ -162,6 +168,17 @@ def _cautions(runs: Iterable[Mapping[str, Any]]) -> Iterator[str]:
             yield f"the rows of {run['run']} are illustrative"
         if run["superseded_by"]:
             yield f"{run['run']} is superseded by {run['superseded_by']}"
+
+
+def _expressions(keyword: str, given: object) -> list[str]:
+    """A mask, a dict or a truth value would turn into some other condition without a word."""
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, (list, tuple)) or not all(isinstance(text, str) for text in texts):
+        raise TypeError(
+            f"`{keyword}` takes expressions as text, such as \"model = 'new'\"; "
+            "to use a mask, filter the frame first"
+        )
+    return list(texts)
 
 
 def _flags(**options: object) -> list[str]:

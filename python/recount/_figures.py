@@ -36,9 +36,11 @@ class Figure:
     """The n, the rows left out and the interval, such as `n = 3, 95% CI 20.8–93.9%`."""
     notes: tuple[str, ...]
     json: Mapping[str, Any] = field(compare=False)
+    cautions: tuple[str, ...] = ()
+    """Those of its notes that say that a run is a draft, illustrative or superseded."""
 
     def __repr__(self) -> str:
-        return f"{self.text} ({self.detail})"
+        return "; ".join([f"{self.text} ({self.detail})", *self.cautions])
 
     def _repr_html_(self) -> str:
         name = escape(_name(self))

@@ -46,7 +46,9 @@ class Report:
 
     def __repr__(self) -> str:
         counts = f"{self.checked} checked, {self.unchecked} unchecked"
-        return ("draft " if self.json["draft"] else "") + f"numbers: {counts}"
+        tally = ("draft " if self.json["draft"] else "") + f"numbers: {counts}"
+        warnings = [f"warning[{problem.code}]: {problem.message}" for problem in self.warnings]
+        return "\n".join([tally, *warnings, *(f"note: {note}" for note in self.notes)])
 
 
 def run_of(json: Mapping[str, Any]) -> Run:

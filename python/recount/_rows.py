@@ -26,6 +26,7 @@ Table = Frame | Iterable[Mapping[Any, Any]]
 Rows = PathLike | Iterable[PathLike] | Table | Mapping[str, Table]
 
 DEFAULT_NAME = "rows.jsonl"
+BUILT_IN_COLUMNS = {"_file", "_line", "_run", "_date", "_kind"}
 KINDS = "give a path, a list of paths, a list of dicts, or a pandas or Polars frame"
 
 
@@ -62,7 +63,7 @@ def _write(folder: Path, name: object, table: Any) -> None:
             f"a dict gives each table under a file's name, and `{name}` does not end in `.jsonl`",
             "write `{'gold.jsonl': frame}`; for a dict of columns, make a frame of it first",
         )
-    if "\\" in name or any(not step or step.startswith(".") for step in name.split("/")):
+    if "\\" in name or any(not step or step.startswith((".", "__")) for step in name.split("/")):
         raise bad_rows(f"`{name}` cannot name a file of a run", "use a name such as `a/b.jsonl`")
     place = folder / name
     try:
@@ -96,6 +97,10 @@ def _lines_of_frame(columns: list[Column]) -> Iterator[bytes]:
 
 
 def _openings(labels: Iterable[Any]) -> list[str]:
+    labels = list(labels)
+    for name in BUILT_IN_COLUMNS.intersection(map(name_of, labels)):
+        message = f"recount has a column `{name}` of its own, which would hide yours"
+        raise bad_rows(message, "rename yours, or drop it")
     try:
         return field_openings(labels)
     except Unwritable as error:

@@ -151,3 +151,31 @@ def test_the_manual_prints_what_it_shows(capsys):
             shown += block.splitlines()
     assert shown
     assert capsys.readouterr().out.splitlines() == shown
+
+
+@pytest.mark.parametrize("where", [{"ok": 0}, False, [True, False], pd.Series([True, False])])
+def test_a_condition_that_is_no_text_is_refused(where):
+    with pytest.raises(TypeError, match="filter the frame first"):
+        recount.calc([{"ok": 1}, {"ok": 0}], "rate(ok)", where=where)
+
+
+def test_nothing_is_dropped_or_kept_against_what_was_asked():
+    rows = [{"ok": 1}]
+    with pytest.raises(ValueError, match="names no column"):
+        recount.publish(rows, "r", keep=[])
+    with pytest.raises(recount.CannotRun, match="cannot name a file"):
+        recount.calc({"a.jsonl": rows, "__MACOSX/b.jsonl": rows}, "count")
+    with pytest.raises(recount.CannotRun, match="would hide yours"):
+        recount.calc(pd.DataFrame({"_line": [10, 20]}), "sum(_line)")
+
+
+def test_a_display_hides_no_warning_and_no_label(tmp_path):
+    (tmp_path / "recount.toml").write_text(
+        "metrics.acc.value = 'rate(ok)'\npolicy.unbound = 'warn'"
+    )
+    (tmp_path / "FINDINGS.md").write_text("It reaches 99.9%.\n")
+    day = pd.Timestamp("2025-01-02")
+    recount.publish([{"ok": 1}], "r", illustrative=True, date=day, project=tmp_path)
+    assert "illustrative" in repr(recount.figure("r/acc", project=tmp_path))
+    with pytest.warns(recount.RecountWarning):
+        assert "warning[unbound-number]" in repr(recount.check(tmp_path))
