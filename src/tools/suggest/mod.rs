@@ -24,6 +24,10 @@ use crate::engine::figure::{Address, Figure, Needs, Part, Target};
 use crate::engine::input::likely_columns;
 use crate::engine::project::{Evidence, Plan, Project, Reach, Scoring};
 
+/// A long paper has a number near almost any figure, and an interval may take a bootstrap. Past
+/// this many leads, one gets its interval only if a number that it may match has more to check.
+const MOST_INTERVALS: usize = 300;
+
 /// What a search found.
 pub struct Search {
     /// For each number sought, its matches; the plainest address comes first.
@@ -91,14 +95,21 @@ fn search_in(searched: &Searched, sought: &[Written]) -> Search {
         search.is_partial |= swept.is_partial;
         leads.extend(swept.leads);
     }
-    let listed = known.iter().cloned().chain(view_addresses(evidence));
-    let before = leads.len();
-    leads.extend(listed.map(|address| (address, Arc::default())));
-    search.tried += leads.len() - before;
-    let in_full = |(address, keys): (Address, Arc<Keys>)| {
+    let in_full = |address: Address, keys: Arc<Keys>| {
         Some(Match { figure: evidence.figure(&address).ok()?, address, keys })
     };
-    let found: Vec<Match> = leads.into_par_iter().filter_map(in_full).collect();
+    let detailed = Vec::from_iter(sought.iter().filter(|written| !written.is_one_number()));
+    let are_few = leads.len() <= MOST_INTERVALS;
+    let completed = |lead: Match| {
+        if are_few || detailed.iter().any(|written| written.could_hold(&lead.figure)) {
+            return in_full(lead.address, lead.keys);
+        }
+        Some(lead)
+    };
+    let mut found: Vec<Match> = leads.into_par_iter().filter_map(completed).collect();
+    let listed = Vec::from_iter(known.iter().cloned().chain(view_addresses(evidence)));
+    search.tried += listed.len();
+    found.par_extend(listed.into_par_iter().filter_map(|address| in_full(address, Arc::default())));
     search.matches =
         sought.par_iter().map(|written| matches_of(written, &found, project)).collect();
     search
@@ -167,6 +178,7 @@ fn matches_of(written: &Written, found: &[Match], project: &Project) -> Vec<Matc
     };
     let holding = found
         .iter()
+        .filter(|found| found.address.part != Part::Value || !written.is_far_from(&found.figure))
         .filter(|found| found.keys.is_empty() || sweep::is_worded_for(written, &found.figure))
         .filter(|found| written.check(&found.figure, found.address.part).is_ok());
     holding.filter(is_new).cloned().collect()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::{Keys, groupings};
+use super::{Keys, Match, groupings};
 use crate::engine::diagnostic::Located;
 use crate::engine::document::Written;
 use crate::engine::figure::{Address, Baseline, Dataset, Figure, Kind, Metric, Part, Target};
@@ -23,8 +23,8 @@ const MOST_COMPARED: usize = 40;
 
 #[derive(Default)]
 pub struct Swept {
-    /// The figures that may be among those sought.
-    pub leads: Vec<(Address, Arc<Keys>)>,
+    /// The figures that may be among those sought, without their intervals.
+    pub leads: Vec<Match>,
     pub tried: usize,
     pub is_partial: bool,
 }
@@ -169,7 +169,11 @@ impl Sweep<'_> {
         self.swept.tried += 1;
         let Some(figure) = figure else { return };
         if self.sought.iter().any(|it| is_worded_for(it, &figure) && it.could_hold(&figure)) {
-            self.swept.leads.push((address(self), all_keys.clone()));
+            let address = address(self);
+            let group =
+                address.filters.iter().map(|(column, keys)| (column.clone(), keys.concat()));
+            let figure = Figure { group: group.collect(), ..figure };
+            self.swept.leads.push(Match { address, figure, keys: all_keys.clone() });
         }
     }
 

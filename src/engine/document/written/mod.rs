@@ -195,6 +195,10 @@ impl Written {
         verdicts.reduce(|all, next| all && next) == Some(true)
     }
 
+    pub fn is_one_number(&self) -> bool {
+        self.pieces().len() == 1
+    }
+
     /// A quick test for searches, which set very many plain numbers against very many figures.
     /// It is false wherever it cannot tell.
     pub fn is_far_from(&self, figure: &Figure) -> bool {

@@ -3,17 +3,19 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::keys::{KeyGuess, letters};
 use crate::engine::document::table::{Field, SketchedNumber};
 use crate::engine::figure::{Address, Figure, Metric, Part, Target};
-use crate::engine::table::Table;
+use crate::engine::table::{Rows, Table};
 use crate::tools::suggest::{groupings, rank};
 
 /// Columns that have more sets of values than this do not head the columns of a table.
 const MOST_FILTERS: u32 = 60;
 /// The search of one metric ends once it has read so many rows.
 const MOST_ROWS: usize = 20_000_000;
+const PROBED_RECORDS: usize = 4;
 
 /// A metric under some filters, for each record of the table that has rows.
 pub struct Candidate {
@@ -25,39 +27,41 @@ pub struct Candidate {
 }
 
 /// The metric under no filter but the keys, and under each value of one or two more columns.
-pub fn candidates(run: &str, metric: &Metric, table: &Table, keys: &[KeyGuess]) -> Vec<Candidate> {
-    let mut records: HashMap<Vec<String>, Vec<usize>> = HashMap::new();
-    for record in 0..keys.first().map_or(0, |key| key.values.len()) {
-        if let Some(values) = keys.iter().map(|key| key.values[record].clone()).collect() {
-            records.entry(values).or_default().push(record);
-        }
-    }
+/// Gives those that may fit a field, and how many were tried.
+pub fn candidates(
+    run: &str,
+    metric: &Metric,
+    table: &Table,
+    keys: &[KeyGuess],
+    fields: &[Field],
+) -> (Vec<Candidate>, usize) {
+    let columns = Vec::from_iter(keys.iter().map(|key| key.column.clone()));
+    let groups: HashMap<_, _> =
+        table.all().split(&columns).unwrap_or_default().into_iter().collect();
+    let rows_of = |record: usize| {
+        let values: Option<Vec<_>> = keys.iter().map(|key| key.values[record].clone()).collect();
+        Some((record, groups.get(&values?)?))
+    };
+    let records =
+        Vec::from_iter((0..keys.first().map_or(0, |key| key.values.len())).filter_map(rows_of));
     let calls = metric.term.aggregates();
     let inputs = calls.iter().flat_map(|call| call.columns());
     let taken: HashSet<&str> = inputs.chain(keys.iter().map(|key| key.column.as_str())).collect();
     let mut extras = groupings::of_table(table, &BTreeSet::new());
     extras.retain(|extra| extra.len() <= 2 && extra.iter().all(|it| !taken.contains(it.as_str())));
-    let mut found = Vec::new();
-    for extra in extras.iter().take(1 + MOST_ROWS / table.len().max(1)) {
-        let columns = Vec::from_iter(keys.iter().map(|key| &key.column).chain(extra).cloned());
-        if !extra.is_empty()
-            && !table.grouping(extra).is_ok_and(|grouping| grouping.count() <= MOST_FILTERS)
-        {
-            continue;
-        }
-        let mut by_filters: IndexMap<Vec<String>, HashMap<usize, Figure>> = IndexMap::new();
-        for (values, rows) in table.all().split(&columns).unwrap_or_default() {
-            let (of_keys, filters) = values.split_at(keys.len());
-            if let Some(records) = records.get(of_keys)
-                && let Ok(figure) = metric.figure(&rows)
-            {
-                let figures = by_filters.entry(filters.to_vec()).or_default();
-                figures.extend(records.iter().map(|&record| (record, figure.clone())));
-            }
-        }
-        let all: BTreeSet<String> = by_filters.keys().flatten().cloned().collect();
-        for (values, figures) in by_filters {
-            let rivals = all.iter().filter(|it| !values.contains(it)).cloned().collect();
+    // Pairs are so many that one of the two columns must have a value in a heading.
+    let singles = extras.iter().filter(|extra| extra.len() == 1);
+    let headed: HashSet<String> =
+        singles.filter(|it| heads_a_field(table, it, fields)).flatten().cloned().collect();
+    extras.retain(|extra| extra.len() < 2 || extra.iter().any(|it| headed.contains(it)));
+    extras.retain(|extra| {
+        extra.is_empty() || table.grouping(extra).is_ok_and(|it| it.count() <= MOST_FILTERS)
+    });
+    extras.truncate(1 + MOST_ROWS / table.len().max(1));
+    let of_extra = |extra: &Vec<String>| {
+        let (by_filters, all) = figures_under(metric, extra, &records, fields);
+        let candidate = |(values, figures): (Vec<String>, _)| {
+            let rivals = all.iter().flatten().filter(|it| !values.contains(it)).cloned().collect();
             let address = Address {
                 target: Target { name: run.to_owned(), methodology: None },
                 metric: Some(metric.name.clone()),
@@ -65,10 +69,58 @@ pub fn candidates(run: &str, metric: &Metric, table: &Table, keys: &[KeyGuess]) 
                 filters: extra.iter().cloned().zip(values.into_iter().map(|it| vec![it])).collect(),
                 baseline: None,
             };
-            found.push(Candidate { address, label: metric.label.clone(), figures, rivals });
+            Candidate { address, label: metric.label.clone(), figures, rivals }
+        };
+        (Vec::from_iter(by_filters.into_iter().map(candidate)), all.len())
+    };
+    let (found, tried): (Vec<_>, Vec<usize>) = extras.par_iter().map(of_extra).unzip();
+    (found.into_iter().flatten().collect(), tried.iter().sum())
+}
+
+fn heads_a_field(table: &Table, column: &[String], fields: &[Field]) -> bool {
+    let Ok(grouping) = table.grouping(column) else { return false };
+    let mut values = (0..grouping.count()).flat_map(|id| grouping.keys(id));
+    values.any(|value| fields.iter().any(|field| names(&field.heading, &value)))
+}
+
+fn names(heading: &str, value: &str) -> bool {
+    rank::has_phrase(heading, value) || letters(heading) == letters(value)
+}
+
+type ByFilters = IndexMap<Vec<String>, HashMap<usize, Figure>>;
+
+/// The records' figures for each set of values of the `extra` columns, and all those sets. A set
+/// is given up if it gives no number of the first few records.
+fn figures_under(
+    metric: &Metric,
+    extra: &[String],
+    records: &[(usize, &Rows<'_>)],
+    fields: &[Field],
+) -> (ByFilters, BTreeSet<Vec<String>>) {
+    let (mut by_filters, mut all) = (ByFilters::new(), BTreeSet::new());
+    let mut promising = HashSet::new();
+    for (at, (record, rows)) in records.iter().enumerate() {
+        if at == PROBED_RECORDS {
+            by_filters.retain(|values, _| promising.contains(values));
+        }
+        if at >= PROBED_RECORDS && by_filters.is_empty() {
+            break;
+        }
+        let numbers = fields.iter().flat_map(|field| &field.numbers);
+        let numbers = Vec::from_iter(numbers.filter(|number| number.record == *record));
+        for (values, rows) in rows.split(extra).unwrap_or_default() {
+            all.insert(values.clone());
+            if (at < PROBED_RECORDS || promising.contains(&values))
+                && let Ok(figure) = metric.figure(&rows)
+            {
+                if numbers.iter().any(|number| number.written.could_hold(&figure)) {
+                    promising.insert(values.clone());
+                }
+                by_filters.entry(values).or_default().insert(*record, figure);
+            }
         }
     }
-    found
+    (by_filters, all)
 }
 
 impl Candidate {
@@ -86,8 +138,7 @@ impl Candidate {
 
     /// How many of its filters and its metric the heading names. `None` if that names another value.
     fn named(&self, heading: &str) -> Option<usize> {
-        let names =
-            |value: &String| rank::has_phrase(heading, value) || letters(heading) == letters(value);
+        let names = |value: &String| names(heading, value);
         let values = self.address.filters.values().flatten();
         let filters = values.filter(|value| names(value)).count();
         let is_word = |value: &&String| value.contains(char::is_alphabetic);
@@ -103,7 +154,12 @@ impl Candidate {
 
 /// The one candidate that gives the field's numbers, if chance is no likely cause of that. A few
 /// of them may be wrong, which is for `check` to say.
-pub fn best<'a>(field: &Field, keyed: &[bool], all: &'a [Candidate]) -> Option<&'a Candidate> {
+pub fn best<'a>(
+    field: &Field,
+    keyed: &[bool],
+    all: &'a [Candidate],
+    tried: usize,
+) -> Option<&'a Candidate> {
     let cells = field.numbers.iter().filter(|number| keyed[number.record]).count();
     let mut fitting = Vec::new();
     for candidate in all {
@@ -118,7 +174,7 @@ pub fn best<'a>(field: &Field, keyed: &[bool], all: &'a [Candidate]) -> Option<&
         let digits: usize =
             distinct.iter().map(|it| rank::significant_digits(it).saturating_sub(1)).sum();
         let filters = candidate.address.filters.len();
-        let needed = if named >= filters.max(1) { 2.0 } else { 2.0 + (all.len() as f64).log10() };
+        let needed = if named >= filters.max(1) { 2.0 } else { 2.0 + (tried as f64).log10() };
         if digits as f64 >= needed {
             fitting.push(((hits.len(), named, usize::MAX - filters), candidate));
         }

@@ -74,10 +74,16 @@ fn entries(
         if keys.is_empty() || (sketch.is_sideways && keyed.contains(&false)) {
             continue;
         }
-        let all =
-            Vec::from_iter(metrics.iter().flat_map(|it| fields::candidates(run, it, rows, &keys)));
-        let fields =
-            sketch.fields.iter().filter_map(|it| Some((it, fields::best(it, &keyed, &all)?)));
+        let (mut all, mut tried) = (Vec::new(), 0);
+        for metric in metrics {
+            let (found, among) = fields::candidates(run, metric, rows, &keys, &sketch.fields);
+            all.extend(found);
+            tried += among;
+        }
+        let fields = sketch
+            .fields
+            .iter()
+            .filter_map(|it| Some((it, fields::best(it, &keyed, &all, tried)?)));
         let reading = Reading { sketch, keys: &keys, keyed: &keyed, fields: fields.collect() };
         if !reading.fields.is_empty() {
             found.push((reading.hits(), write(&reading)));
