@@ -102,11 +102,11 @@ pub enum Label {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestKind {
     /// Wilcoxon's name is on both rank tests.
-    OfRanks,
-    OfPairedRanks,
-    OfUnpairedRanks,
+    Ranks,
+    PairedRanks,
+    UnpairedRanks,
     /// A test that goes with an interval.
-    OfValues,
+    Values,
 }
 
 const fn direction(sense: Sense, class: WordClass) -> Meaning {
@@ -195,12 +195,12 @@ const ENTRIES: &[(Meaning, &str)] = {
     (Meaning::Label(Label::Range), "range, ranges, ranged, ranging, min max"),
     (Meaning::Label(Label::Quartiles), "iqr, quartiles, interquartile range"),
 
-    (Meaning::Test(TestKind::OfRanks), "wilcoxon, wilcoxon test, rank test"),
-    (Meaning::Test(TestKind::OfPairedRanks), "signed rank, signed rank test, wilcoxon signed rank, \
+    (Meaning::Test(TestKind::Ranks), "wilcoxon, wilcoxon test, rank test"),
+    (Meaning::Test(TestKind::PairedRanks), "signed rank, signed rank test, wilcoxon signed rank, \
         wilcoxon signed rank test"),
-    (Meaning::Test(TestKind::OfUnpairedRanks), "mann whitney, mann whitney test, mann whitney u, \
+    (Meaning::Test(TestKind::UnpairedRanks), "mann whitney, mann whitney test, mann whitney u, \
         mann whitney u test, rank sum, rank sum test, wilcoxon rank sum, wilcoxon rank sum test"),
-    (Meaning::Test(TestKind::OfValues), "t test, welch, mcnemar, mcnemar test, fisher, exact test"),
+    (Meaning::Test(TestKind::Values), "t test, welch, mcnemar, mcnemar test, fisher, exact test"),
 
     (Meaning::Against, "than, as, over, vs, versus, against, compared to, compared with, relative to"),
     (Meaning::Joint, "to, and, between, from"),

@@ -222,10 +222,10 @@ impl Statement<'_> {
         let has = |p| part == p || self.pieces.iter().any(|piece| piece.role == Role::Named(p));
         let is_of_ranks = has(Part::PRank);
         let is_its_test = |term: &&Term| match term.test() {
-            Some(TestKind::OfValues) | None => !is_of_ranks,
-            Some(TestKind::OfRanks) => is_of_ranks,
-            Some(TestKind::OfPairedRanks) => is_of_ranks && figure.has_paired_ranks,
-            Some(TestKind::OfUnpairedRanks) => is_of_ranks && !figure.has_paired_ranks,
+            Some(TestKind::Values) | None => !is_of_ranks,
+            Some(TestKind::Ranks) => is_of_ranks,
+            Some(TestKind::PairedRanks) => is_of_ranks && figure.has_paired_ranks,
+            Some(TestKind::UnpairedRanks) => is_of_ranks && !figure.has_paired_ranks,
         };
         let mut named = self.named_tests();
         named.retain(|term| !words.names.has(&term.text));

@@ -127,7 +127,7 @@ impl<'a> Statement<'a> {
     /// In `+19 points (Wilcoxon p = 0.06)` the words say which p it is.
     fn settle_test(&mut self) {
         let mut tests = self.written.terms.iter().filter_map(|placed| placed.term.test());
-        if self.subject.part == Part::P || !tests.any(|kind| kind != TestKind::OfValues) {
+        if self.subject.part == Part::P || !tests.any(|kind| kind != TestKind::Values) {
             return;
         }
         for piece in self.pieces.iter_mut().filter(|piece| piece.role == Role::Named(Part::P)) {

@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         let is_relation = |it: &Token| it.kind == Kind::Symbol && "<=>".contains(it.text);
         let before = self.queue.ahead().take(LONGEST).position(is_relation);
         if let Some(before) = before {
-            (0..=before).for_each(|_| drop(self.queue.next()));
+            self.queue.pass_over(before + 1);
             self.queue.skip_length();
         }
     }

@@ -25,6 +25,10 @@ impl<'a> Queue<'a> {
         self.waiting.pop()
     }
 
+    pub fn pass_over(&mut self, tokens: usize) {
+        self.waiting.truncate(self.waiting.len().saturating_sub(tokens));
+    }
+
     pub fn next_if(&mut self, is_wanted: impl Fn(&Token<'a>) -> bool) -> Option<Token<'a>> {
         self.waiting.pop_if(|token| is_wanted(token))
     }

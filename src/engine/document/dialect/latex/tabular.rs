@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
                     self.queue.ahead().take(1000).take_while(|it| !it.is_command("end"));
                 let length = ahead.position(|it| it.is_command("endhead")).unwrap_or(0);
                 drop(ahead);
-                (0..length).for_each(|_| drop(self.queue.next()));
+                self.queue.pass_over(length);
             }
             "endhead" | "endfoot" | "endlastfoot" => {}
             name => {

@@ -129,7 +129,7 @@ fn an_address_may_hold_what_latex_would_read_otherwise() {
 #[test]
 fn what_cannot_be_read_is_reported() {
     let doubling: String =
-        ('a'..'z').zip('b'..='z').map(|(a, b)| format!("\\def\\x{a}{{\\x{b}\\x{b}}}")).collect();
+        ('a'..='y').zip('b'..='z').map(|(a, b)| format!("\\def\\x{a}{{\\x{b}\\x{b}}}")).collect();
     for (latex, expected) in [
         (r"\recount{a/b}{\mine{1.5}}", r"what `\mine` shows"),
         (r"\recount{a/b}{1.5}5", "readers see `1.55`"),
