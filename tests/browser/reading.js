@@ -98,6 +98,7 @@ export function testReading(tab, site) {
     assert.match(await page.locator("tr.found").innerText(), /task-250.*1,350/s);
     const { top, bottom } = await boxOf(page, "tr.found");
     assert.ok(top > 0 && bottom < 900);
+    assert.ok((await boxOf(page, ".view thead")).top > -1);
   });
 
   on("a wide table is printed with every column", "views/classes.html", async () => {

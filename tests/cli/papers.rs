@@ -180,6 +180,7 @@ fn a_model_cards_results_count_and_its_settings_do_not() {
                 - type: accuracy\n    value: 74.0 # was 9.9\n---\nA 0.5B model with $k = 3$ and $2$ runs.\n";
     folder.write("README.md", card);
     assert_eq!(unchecked(&folder), [("README.md".to_owned(), 8)]);
+    assert_mentions(&folder.run(1, &["check", "--strict"]), &["bind it in `[[quotes]]`"]);
     let quote = "[[quotes]]\ndocument = 'README.md'\ntext = 'accuracy value: {}'\nfigures = ['r/acc?model=a']";
     folder.write("recount.toml", folder.read("recount.toml") + quote);
     folder.run(0, &["check", "--strict"]);

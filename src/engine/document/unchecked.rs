@@ -100,6 +100,10 @@ impl Document {
         let Some(notation) = self.dialect.notation else {
             return problem;
         };
+        if number.span.start < super::markdown::body_start(self.source.text()) {
+            return problem
+                .help("a claim cannot stand in front matter, so bind it in `[[quotes]]`");
+        }
         let markup = notation.escape(&number.text);
         let [claim, constant] = ["RUN/METRIC", "given"].map(|it| notation.write_claim(&markup, it));
         problem.help(format!(

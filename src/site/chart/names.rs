@@ -25,6 +25,7 @@ impl Canvas {
         let long: Vec<&str> = names.iter().map(String::as_str).filter(|it| !fits(it)).collect();
         let (head, tail) = shared_ends(&long);
         let mut cuts: HashMap<String, usize> = HashMap::new();
+        let shared = shared_words(&long);
         for name in IndexSet::<&str>::from_iter(long) {
             *cuts.entry(font.fit(name, room)).or_default() += 1;
         }
@@ -34,10 +35,15 @@ impl Canvas {
             }
             let dots = |length: usize| if length > 0 { "…" } else { "" };
             let own = format!("{}{}{}", dots(head), &name[head..name.len() - tail], dots(tail));
+            let telling = name.split(WORD_ENDS).filter(|it| !it.is_empty() && !shared.contains(it));
+            let telling = format!("…{}…", Vec::from_iter(telling).join("…"));
             let cut = font.fit(name, room);
             let is_free = |short: &String| self.legend.get(short).is_none_or(|it| it == name);
             let short = if fits(&own) && is_free(&own) {
                 own
+            } else if telling.contains(char::is_alphanumeric) && fits(&telling) && is_free(&telling)
+            {
+                telling
             } else if room >= LEAST_FOR_WORDS && cuts[&cut] == 1 && is_free(&cut) {
                 cut
             } else {
@@ -62,6 +68,11 @@ impl Canvas {
             self.paragraph(Font::Quiet, &format!("{short} is {whole}"));
         }
     }
+}
+
+fn shared_words<'a>(names: &[&'a str]) -> IndexSet<&'a str> {
+    let words = names.iter().map(|name| IndexSet::from_iter(name.split(WORD_ENDS)));
+    words.reduce(|all, own| &all & &own).unwrap_or_default()
 }
 
 /// The bytes of the whole words with which all the names start, and with which all end.
@@ -95,6 +106,8 @@ mod tests {
     fn a_name_keeps_what_tells_it_apart() {
         let sizes = ["lab/Model-3.1-8B-Instruct", "lab/Model-3.1-80B-Instruct", "other"];
         assert_eq!(short(&sizes), ["…8B…", "…80B…", "other"]);
+        let both = ["lab/Model-8B-Instruct-Turbo, at 0.7", "lab/Model-1B-Instruct-Turbo, at 0.2"];
+        assert_eq!(short(&both), ["…8B…0.7…", "…1B…0.2…"]);
         let settings = ["model at temperature 0.7", "model at temperature 0.75"];
         assert_eq!(short(&settings), ["…0.7", "…0.75"]);
         assert_eq!(short(&["通义千问大模型七十二", "通义千问小模型七十二"]), ["[1]", "[2]"]);

@@ -64,6 +64,16 @@ impl<'a> Panel<'a> {
         (self.drawn()).flat_map(|item| item.before.into_iter().chain([item.figure]))
     }
 
+    /// Readers compare the panels of one metric by where their marks stand.
+    fn shares_axis(&self, other: &Panel<'_>) -> bool {
+        fn quantity<'p>(panel: &'p Panel<'_>) -> Option<(&'p str, &'p str, Glyph)> {
+            let mut figures = panel.figures();
+            let figure = figures.find(|figure| !figure.basis.measures.is_empty())?;
+            Some((&figure.basis.measures[0].metric, &figure.style.suffix, panel.glyph))
+        }
+        quantity(self).is_some_and(|own| quantity(other) == Some(own))
+    }
+
     fn has_strong(&self) -> bool {
         self.drawn().any(|item| item.tone == Tone::Strong)
     }
@@ -110,7 +120,10 @@ fn draw(canvas: &mut Canvas, panels: &[Panel<'_>]) {
         canvas.bottom += if position == 0 { 0.0 } else { 14.0 };
         canvas.make_room(ROW_HEIGHT * panel.items.len() as f64 + 50.0);
         canvas.heading(panel.title);
-        draw_panel(canvas, panel, &columns);
+        let alike = panels.iter().filter(|it| std::ptr::eq(*it, panel) || it.shares_axis(panel));
+        let zero = (panel.glyph != Glyph::Dot).then_some(0.0);
+        let values = Extent::of(alike.flat_map(Panel::figures).flat_map(reach).chain(zero));
+        draw_panel(canvas, panel, values, &columns);
         let key = panel.key();
         if panels.get(position + 1).is_none_or(|next| next.key() != key) {
             canvas.key(&key);
@@ -163,9 +176,7 @@ impl Columns {
     }
 }
 
-fn draw_panel(canvas: &mut Canvas, panel: &Panel<'_>, columns: &Columns) {
-    let zero = (panel.glyph != Glyph::Dot).then_some(0.0);
-    let values = Extent::of(panel.figures().flat_map(reach).chain(zero));
+fn draw_panel(canvas: &mut Canvas, panel: &Panel<'_>, values: Extent, columns: &Columns) {
     let style = panel.items.first().map(|item| item.figure.style.clone());
     let scale = level_scale(values, &style.unwrap_or_default(), columns.plot);
     let (ticks, bounds) = (scale.placed_ticks(), (0.0, canvas.width));

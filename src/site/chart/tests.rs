@@ -226,3 +226,12 @@ fn single_figures_keep_their_drawings() {
     insta::assert_snapshot!("badge", badge("good <rate>", &a));
     assert!(interval(&cell("difference", "a")).is_none());
 }
+
+#[test]
+fn the_panels_of_one_metric_share_their_axis() {
+    let keys = "kind = 'table'\nmetrics = 'mean(x)'\nby = 'arm'\nacross = 'set'";
+    let chart = draw(&view("", keys, "arm,set,x\na,u,1\nb,u,2\na,v,900\nb,v,1000").unwrap());
+    let zeros = boxes(&chart.wide).into_iter().filter(|(text, _)| *text == "0");
+    let places: Vec<f64> = zeros.map(|(_, edges)| edges[0]).collect();
+    assert!(matches!(places[..], [first, second] if first == second), "{places:?}");
+}
