@@ -315,3 +315,15 @@ fn bad_inputs_and_keys_are_refused_where_they_stand() {
         assert_mentions(&folder.run(2, &["explain", "r/m"]), &[words]);
     }
 }
+
+#[test]
+fn a_group_whose_rows_count_as_zero_is_not_left_out() {
+    let folder = Folder::new();
+    folder.write("rows.csv", "seed,truth,guess\n1,1,1\n1,0,1\n2,1,\n2,0,\n");
+    let value = |missing| {
+        let metric = ["-m", "precision(truth, guess, 1)", "--per", "seed", "--missing", missing];
+        let report = folder.json(0, &[&["calc", "rows.csv"], &metric[..]].concat());
+        report["figures"][0]["value"].as_f64()
+    };
+    assert_eq!((value("exclude"), value("zero")), (Some(0.5), None));
+}

@@ -179,7 +179,7 @@ def main() -> None:
     program = arguments.program.resolve()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         agreed = check(program, arguments.seed, arguments.metrics)
-    for name in ("grounding", "guardrails", "judges", "localization"):
+    for name in ("grounding", "guardrails", "judges", "localization", "paper"):
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             agreed &= check_example(program, name, arguments.cells)
     sys.exit(0 if agreed else 1)

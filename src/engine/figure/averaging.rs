@@ -45,7 +45,8 @@ pub(super) struct Shared {
 }
 
 impl Metric {
-    /// `observed` and `missing` are among the rows in use, and ascend.
+    /// `observed` and `missing` are among the rows in use, and ascend. A row that counts as zero is
+    /// not among the missing.
     pub(super) fn layout(
         &self,
         rows: &Rows<'_>,

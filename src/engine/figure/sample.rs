@@ -7,6 +7,7 @@ use super::dataset::ID_LIKE;
 use super::{Measure, Metric};
 use crate::engine::diagnostic::Result;
 use crate::engine::expr::Role;
+use crate::engine::methodology::Missing;
 use crate::engine::stats::{FigureNote, Observations, ObservedArm};
 use crate::engine::table::{Column, Interner, Observer, Rows, Table};
 use crate::engine::value::Value;
@@ -47,7 +48,7 @@ impl Metric {
             Some(condition) => rows.matching(condition)?,
             None => rows.clone(),
         };
-        let (mut aggregates, mut missing) = (Vec::new(), Vec::new());
+        let (mut aggregates, mut missing, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for term in self.term.all() {
             let observers = term
                 .formula
@@ -60,11 +61,15 @@ impl Metric {
                 &mut codes.items,
             )? {
                 aggregates.push(observed.observations);
+                if term.missing != Missing::Zero {
+                    left_out.extend(&observed.missing);
+                }
                 missing.extend(observed.missing);
             }
         }
         missing.sort();
         missing.dedup();
+        left_out.sort();
         for observations in &aggregates {
             if let Some((at, reason)) = observations.first_unfit() {
                 let problem = table
@@ -74,7 +79,7 @@ impl Metric {
         }
         let observed = renumber(&mut aggregates);
         let (units, unit_label) = self.units(table, &observed, &aggregates, codes)?.unzip();
-        let layout = self.layout(&rows, &observed, &missing)?;
+        let layout = self.layout(&rows, &observed, &left_out)?;
         let arm = ObservedArm { len: observed.len(), units, aggregates };
         let missing = missing.len() + table.missing_behind(self.columns().into_iter(), &observed);
         Ok(Sample {
