@@ -36,7 +36,7 @@ impl Canvas {
             let dots = |length: usize| if length > 0 { "…" } else { "" };
             let own = format!("{}{}{}", dots(head), &name[head..name.len() - tail], dots(tail));
             let telling = name.split(WORD_ENDS).filter(|it| !it.is_empty() && !shared.contains(it));
-            let telling = format!("…{}…", Vec::from_iter(telling).join("…"));
+            let telling = format!("…{}", Vec::from_iter(telling).join(" "));
             let cut = font.fit(name, room);
             let is_free = |short: &String| self.legend.get(short).is_none_or(|it| it == name);
             let short = if fits(&own) && is_free(&own) {
@@ -107,7 +107,7 @@ mod tests {
         let sizes = ["lab/Model-3.1-8B-Instruct", "lab/Model-3.1-80B-Instruct", "other"];
         assert_eq!(short(&sizes), ["…8B…", "…80B…", "other"]);
         let both = ["lab/Model-8B-Instruct-Turbo, at 0.7", "lab/Model-1B-Instruct-Turbo, at 0.2"];
-        assert_eq!(short(&both), ["…8B…0.7…", "…1B…0.2…"]);
+        assert_eq!(short(&both), ["…8B 0.7", "…1B 0.2"]);
         let settings = ["model at temperature 0.7", "model at temperature 0.75"];
         assert_eq!(short(&settings), ["…0.7", "…0.75"]);
         assert_eq!(short(&["通义千问大模型七十二", "通义千问小模型七十二"]), ["[1]", "[2]"]);
