@@ -98,9 +98,6 @@
     row.hidden = false;
     row.classList.add("found");
     row.scrollIntoView({ block: "center" });
-    // A long table scrolls within its box, whose top holds the headings.
-    const box = row.closest(".scroll");
-    if (box && box.scrollHeight > box.clientHeight + row.offsetHeight) box.scrollIntoView({ block: "nearest" });
   }
 
   /**
