@@ -139,7 +139,7 @@ fn numbers(entry: &FigureEntry) -> Html {
         ("Unrounded", figure.value.map(|value| value.to_string().html())),
         ("Count", fraction.map(|(k, n)| html!("{} of {}", k, n))),
         ("Rows used", Some(shown(Part::Value, figure.n_text()))),
-        ("Share of all rows", share),
+        (if entry.view.is_some() { "Share of its column" } else { "Share of all rows" }, share),
         ("Interval", interval),
         ("Standard error", part(Part::Se)),
         ("Spread of the groups", spread),
