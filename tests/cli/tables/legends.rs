@@ -112,3 +112,11 @@ fn update_leaves_numbers_that_would_turn_the_words_around_them_false() {
         assert_eq!(folder.read("FINDINGS.md"), text);
     }
 }
+
+#[test]
+fn a_dash_hides_no_comparison_whose_arms_differ_by_their_conditions() {
+    let text = "## Scores\n\n| Model | Gain |\n|-|-|\n| Alder | – |\n";
+    let keys = "rows = { Alder = '?' }\ncolumns = { Gain = 'gain' }\n[figures.gain]\nrun = 'main'\n\
+                metric = 'acc'\nsubject = \"split = 'dev'\"\nbaseline = \"split = 'test'\"\n";
+    refuses(&bound("t.md", text, keys), "wrong-number", "`–` is written");
+}

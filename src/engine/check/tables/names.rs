@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use crate::engine::diagnostic::{Code, Problem, Result, listed, nearest};
 use crate::engine::document::table::{BoundCell, Key, comparable, spellings};
 use crate::engine::document::{Document, Quote};
+use crate::engine::expr::Formula;
 use crate::engine::figure::Address;
 use crate::engine::project::{Evidence, Query};
 use crate::engine::value::text_key;
@@ -68,17 +69,12 @@ impl<'a> Names<'a> {
             }
         }
         if found.unknown.is_none() && found.fault.is_none() {
-            match self.has_rows(&bound.address, &found.address) {
-                Ok(has_rows) => found.has_rows = has_rows,
+            let query = self.evidence.project.query(&found.address);
+            let is_baseline = query.as_ref().is_ok_and(has_one_arm_twice);
+            match query.and_then(|query| self.has_rows(&bound.address, query)) {
+                Ok(has_rows) => (found.has_rows, found.is_baseline) = (has_rows, is_baseline),
                 Err(fault) => found.fault = Some(self.placed(fault)),
             }
-        }
-        if let Ok(Query::Rows(query)) = self.evidence.project.query(&found.address)
-            && let Some((baseline, _)) = &query.baseline
-        {
-            found.is_baseline = found.has_rows
-                && baseline.runs == query.subject.runs
-                && baseline.selection.filters == query.subject.selection.filters;
         }
         if found.fault.is_none() && !found.has_rows && !document.is_gap(&bound.cell) {
             found.fault = found.unknown.take();
@@ -124,8 +120,8 @@ impl<'a> Names<'a> {
     }
 
     /// A value that the quote itself spells must occur, or a slip in it would let every dash hold.
-    fn has_rows(&self, unkeyed: &Address, address: &Address) -> Result<bool> {
-        match self.evidence.project.query(address)? {
+    fn has_rows(&self, unkeyed: &Address, query: Query) -> Result<bool> {
+        match query {
             Query::Rows(query) => {
                 let (dataset, metric) = self.evidence.metric(&query, &query.subject)?;
                 let table = dataset.table(&metric.table)?;
@@ -154,6 +150,15 @@ impl<'a> Names<'a> {
             Query::Arithmetic { .. } => Ok(true),
         }
     }
+}
+
+fn has_one_arm_twice(query: &Query) -> bool {
+    let Query::Rows(query) = query else { return false };
+    let Some((baseline, _)) = &query.baseline else { return false };
+    let (ours, theirs) = (&query.subject.selection, &baseline.selection);
+    baseline.runs == query.subject.runs
+        && ours.filters == theirs.filters
+        && ours.conditions.iter().map(Formula::text).eq(theirs.conditions.iter().map(Formula::text))
 }
 
 /// `0.10` is the value `0.1`, unless the column has both.
