@@ -1,8 +1,9 @@
 //! Results in words where no claim can stand, such as a caveat or a view's title.
 
 use super::html::{Fill, Html, html};
+use super::markdown::unchecked_start_tag;
 use crate::engine::diagnostic::Span;
-use crate::engine::document::results_in;
+use crate::engine::document::{UncheckedReason, results_in};
 
 pub fn results_marked(text: &str) -> Html {
     with_unchecked(text, results_in(text), Fill::html)
@@ -14,8 +15,11 @@ pub fn with_unchecked(text: &str, spans: Vec<Span>, words: impl Fn(&str) -> Html
     for span in spans {
         pieces.push(words(&text[done..span.start]));
         done = span.end;
-        let meaning = "Not checked against any rows";
-        pieces.push(html!("<span class=\"unchecked\" title=\"{}\">{}</span>", meaning, text[span]));
+        pieces.push(html!(
+            "{}{}</span>",
+            unchecked_start_tag(UncheckedReason::Unbound),
+            text[span]
+        ));
     }
     pieces.push(words(&text[done..]));
     pieces.into_iter().collect()

@@ -15,8 +15,8 @@ pub fn table(links: &Links, entry: &FigureEntry) -> Option<Html> {
     let attempts = links.site.attempts.get(&entry.address)?;
     let is_own = |run: &str| matches!(&entry.runs[..], [only] if only.run == run);
     // Another group may have had this rank in another run.
-    let is_by_rank = Address::parse(&entry.address)
-        .is_ok_and(|address| address.filters.iter().any(|(key, _)| key == BY_RANK));
+    let is_by_rank =
+        Address::parse(&entry.address).is_ok_and(|address| address.filters.contains_key(BY_RANK));
     let holder = |figure: &Figure| match &figure.lead {
         Some(lead) => lead.names(),
         None => is_by_rank.then(|| group_label(&figure.group)),

@@ -24,6 +24,11 @@ impl<'a> Reader<'a> {
         {
             only.end = space.span.end;
         }
+        self.begin_bold(markup);
+    }
+
+    /// Makes the rest of the innermost frame bold. Without `markup`, that cannot be removed.
+    pub fn begin_bold(&mut self, markup: Vec<Span>) {
         let here = self.text().len();
         if let Some(frame) = self.frames.last_mut() {
             frame.bold.push(Bold { plain: here..here, markup });
@@ -32,9 +37,8 @@ impl<'a> Reader<'a> {
 
     /// Notes a `\fontseries{b}`, which takes a `\selectfont` too, and so cannot be removed alone.
     pub fn declare_series(&mut self) {
-        let (is_bold, here) = (self.queue.name().starts_with('b'), self.text().len());
-        if let Some(frame) = self.frames.last_mut().filter(|_| is_bold) {
-            frame.bold.push(Bold { plain: here..here, markup: Vec::new() });
+        if self.queue.name().starts_with('b') {
+            self.begin_bold(Vec::new());
         }
     }
 

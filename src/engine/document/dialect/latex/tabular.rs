@@ -8,7 +8,7 @@ use super::token::Token;
 use super::vocabulary::rule;
 use crate::engine::document::Spelling;
 use crate::engine::document::plain::CELL_END;
-use crate::engine::document::table::{Bold, TableMarkup};
+use crate::engine::document::table::TableMarkup;
 
 static TABULAR: TableMarkup = TableMarkup { writes_covered_cells: true, add_bold };
 
@@ -75,13 +75,12 @@ impl<'a> Reader<'a> {
 
     fn open_cell_frame(&mut self, token: &Token<'a>) {
         self.open(Role::Cell, token, None);
-        let here = self.text().len();
         if let (Some(frame), Some(tabular)) = (self.frames.last_mut(), self.tabulars.open.last()) {
             let column = tabular.columns.get(tabular.column).copied().unwrap_or_default();
             frame.spelling = column.spelling();
-            frame
-                .bold
-                .extend(column.is_bold.then(|| Bold { plain: here..here, markup: Vec::new() }));
+            if column.is_bold {
+                self.begin_bold(Vec::new());
+            }
         }
     }
 
